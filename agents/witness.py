@@ -1,0 +1,30 @@
+"""The one protocol behind which every machine witness plays."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from turinggame.core.transcript import Transcript
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """All that an agent knows of a round. The agent is speaker B."""
+
+    id: str
+    # The same on every call, also after a restart, so that a persona drawn from it holds for the round.
+    seed: int
+    transcript: Transcript
+
+
+class WitnessError(Exception):
+    """No reply. The message is a plain sentence for the agent's owner, or for a player in practice."""
+
+
+class Witness(Protocol):
+    async def reply(self, conversation: Conversation) -> str:
+        """The agent's next message, cleaned of all that its model or server wraps around it.
+
+        With an empty transcript the agent opens, and where B spoke last it follows up. The caller
+        owns the timing, and cancels a call that runs late. Raises WitnessError.
+        """
+        ...

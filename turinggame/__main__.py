@@ -1,0 +1,5 @@
+import sys
+
+from turinggame.cli import main
+
+sys.exit(main())
