@@ -1,0 +1,208 @@
+"""Behind ./run: keeps .venv in step with the pins, then becomes `turinggame` or pytest.
+
+It runs before anything is installed, so it uses the standard library alone.
+"""
+
+import fcntl
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NoReturn
+
+ROOT = Path(__file__).parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+PACKAGES = VENV / "lib" / f"python{sys.version_info.major}.{sys.version_info.minor}" / "site-packages"
+# Written only after pip succeeds, so an interrupted install leaves none.
+RECEIPT = VENV / "receipt.json"
+LOCK = VENV / "install.lock"
+LOG = VENV / "install.log"
+
+# Each level includes those before it.
+LEVELS = ["", "train", "dev"]
+LEVEL_OF_COMMAND = {"train": "train", "test": "dev"}
+
+
+class Failure(Exception):
+    pass
+
+
+def main(arguments: list[str]) -> NoReturn:
+    command = arguments[0] if arguments else ""
+    level = LEVEL_OF_COMMAND.get(command, "")
+    if not is_installed(level):
+        with install_lock() as lock:
+            if not is_installed(level):
+                install(level, lock)
+    if command != "test":
+        program = VENV / "bin" / "turinggame"
+        os.execv(program, [program, *arguments])
+    install_node_modules()
+    os.chdir(ROOT)
+    os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+    os.execv(PYTHON, [PYTHON, "-m", "pytest", *arguments[1:]])
+
+
+def fingerprint() -> str:
+    """Changes with anything that makes .venv stale: the pins, the interpreter or the checkout's place."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    facts = [
+        [project["project"], project.get("tool", {}).get("hatch")],
+        (ROOT / "constraints.txt").read_text(encoding="utf-8"),
+        [os.path.realpath(sys.base_prefix), sys.version_info[:2]],
+        str(ROOT),
+    ]
+    return sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def valid_receipt() -> dict[str, Any] | None:
+    try:
+        receipt: dict[str, Any] = json.loads(RECEIPT.read_text(encoding="utf-8"))
+        whole = all((VENV / path).exists() for path in receipt["paths"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return receipt if whole and receipt["fingerprint"] == fingerprint() else None
+
+
+def write_receipt(receipt: dict[str, Any]) -> None:
+    draft = RECEIPT.with_suffix(".tmp")
+    draft.write_text(json.dumps(receipt), encoding="utf-8")
+    draft.replace(RECEIPT)
+
+
+def is_installed(level: str) -> bool:
+    receipt = valid_receipt()
+    return receipt is not None and LEVELS.index(receipt["level"]) >= LEVELS.index(level)
+
+
+@contextmanager
+def install_lock() -> Iterator[int]:
+    VENV.mkdir(exist_ok=True)
+    with LOCK.open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say("Waiting for another ./run to finish installing.")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield lock.fileno()
+
+
+def install(level: str, lock: int) -> None:
+    receipt = valid_receipt()
+    if receipt and not receipt["extending"]:
+        say(f"Adding the {level} dependencies to .venv.")
+        # If this fails, what is there still runs, but the next try cannot trust a half-written package.
+        write_receipt(receipt | {"extending": True})
+    else:
+        say(f"Installing into {VENV}, with Python {sys.version.split()[0]}. Later starts skip this.")
+        empty_venv()
+        run_step("could not make .venv", [sys.executable, "-I", "-m", "venv", str(VENV)], lock)
+    # Python compiles what it imports, which is far less than pip would.
+    pip = [str(PYTHON), "-I", "-u", "-m", "pip", "install", "--no-compile", "--disable-pip-version-check"]
+    wanted = ["--constraint", "constraints.txt", "--editable", f".[{level}]" if level else "."]
+    run_step("the install failed", [*pip, *wanted], lock)
+    kept = [VENV / "pyvenv.cfg", PYTHON, VENV / "bin" / "turinggame", *PACKAGES.iterdir()]
+    # A developer may upgrade pip.
+    paths = [str(path.relative_to(VENV)) for path in kept if not path.name.startswith(("pip-", "__pycache"))]
+    write_receipt({"fingerprint": fingerprint(), "level": level, "extending": False, "paths": paths})
+    say("Installed.")
+
+
+def empty_venv() -> None:
+    RECEIPT.unlink(missing_ok=True)
+    for path in set(VENV.iterdir()) - {LOCK}:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+def run_step(failure: str, command: list[str], lock: int) -> None:
+    """Shows progress and keeps the rest in the log. The child holds the lock too, should it outlive us."""
+    lines = []
+    with (
+        LOG.open("a", encoding="utf-8", buffering=1) as log,
+        subprocess.Popen(
+            command,
+            cwd=ROOT,
+            env=os.environ | {"PIP_USER": "0"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[lock],
+            encoding="utf-8",
+            errors="replace",
+        ) as child,
+    ):
+        try:
+            for line in child.stdout or ():
+                log.write(line)
+                lines.append(line.strip())
+                show_progress(line)
+        except BaseException:
+            child.kill()
+            raise
+    if child.returncode:
+        raise Failure(f"{failure}: {cause(lines)}. See {LOG}, then try ./run again.")
+
+
+def show_progress(line: str) -> None:
+    if package := re.match(r"Collecting ([\w.-]+)", line):
+        say(f"  fetching {package[1]}", passing=True)
+    elif line.startswith("Installing collected packages"):
+        say(f"  unpacking {line.count(',') + 1} packages", passing=True)
+    elif "Retrying" in line:
+        say("  no answer from the package index, trying again", passing=True)
+
+
+def cause(lines: list[str]) -> str:
+    errors = [line[6:].strip() for line in lines if line.upper().startswith("ERROR:")]
+    telling = [error for error in errors if error.startswith(("No matching", "Could not install", "Cannot"))]
+    if any("Retrying" in line for line in lines):
+        return "the package index cannot be reached"
+    last = [line for line in lines if line][-1:]
+    return (telling or errors or last or ["it was stopped"])[0][:200].rstrip(".")
+
+
+def install_node_modules() -> None:
+    """The browser tests use them, and skip with a reason where they are missing."""
+    pins, installed = ROOT / "package-lock.json", ROOT / "node_modules" / ".package-lock.json"
+    if not (pins.exists() and shutil.which("npm")):
+        return
+    with install_lock():
+        if installed.exists() and installed.stat().st_mtime >= pins.stat().st_mtime:
+            return
+        say("Installing the npm development dependencies.")
+        if subprocess.run(["npm", "ci", "--no-audit", "--no-fund"], cwd=ROOT, stdout=sys.stderr).returncode:
+            say("npm failed, so the tests that need its packages will skip.")
+
+
+def say(text: str, *, passing: bool = False) -> None:
+    """On a terminal, the next line takes a passing line's place."""
+    if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        print(f"\r\033[K{text}", end="" if passing else "\n", file=sys.stderr, flush=True)
+    else:
+        print(text, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        say("run: interrupted. The next ./run starts the install again.")
+        sys.exit(130)
+    except tomllib.TOMLDecodeError as error:
+        say(f"run: pyproject.toml cannot be read: {error}.")
+    except OSError as error:
+        say(f"run: cannot use {error.filename or VENV}: {error.strerror}.")
+    except Failure as error:
+        say(f"run: {error}")
+    sys.exit(2)
