@@ -1,0 +1,127 @@
+"""`turinggame models`: lists, fetches, chooses and removes the local language model."""
+
+import argparse
+import json
+import shutil
+from typing import Any
+
+from turinggame.core.errors import SetupError
+from turinggame.core.models.catalogue import CATALOGUE, NONE, Model, resolve, size_in_words
+from turinggame.core.models.progress import ProgressPrinter
+from turinggame.core.models.store import ModelStore
+
+_NAMES = "light, large, tiny, the path of a .gguf file, or OWNER/REPO[/FILE.gguf] on Hugging Face"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the list as JSON")
+    parser.set_defaults(action=_list)
+    actions = parser.add_subparsers(metavar="ACTION")
+
+    listing = actions.add_parser("list", help="show the models, their sizes and their state (the default)")
+    listing.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
+
+    fetch = actions.add_parser("fetch", help="download a model ahead of time, without choosing it")
+    fetch.add_argument("model", nargs="?", help=f"{_NAMES}; by default the chosen one")
+    fetch.set_defaults(action=_fetch)
+
+    use = actions.add_parser("use", help="download a model and choose it; a running site follows")
+    use.add_argument("model", help=f"{NONE}, {_NAMES}")
+    use.set_defaults(action=_use)
+
+    remove = actions.add_parser("remove", help="delete a downloaded model")
+    remove.add_argument("model", help="the name that it was fetched by")
+    remove.set_defaults(action=_remove)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.json and args.action is not _list:
+        raise SetupError("--json goes with `turinggame models list` only.")
+    args.action(ModelStore(), args)
+
+
+def _list(store: ModelStore, args: argparse.Namespace) -> None:
+    chosen = store.chosen()
+    models = [*CATALOGUE, chosen] if chosen and chosen not in CATALOGUE else CATALOGUE
+    rows = [_row(store, model, model == chosen) for model in models]
+    if args.json:
+        print(json.dumps(rows, indent=2))
+        return
+    table = [["", "MODEL", "NAME", "DOWNLOAD", "ON DISK", "STATE", ""]]
+    for row in rows:
+        sizes = [size_in_words(row[key]) if row[key] else "-" for key in ("download_bytes", "disk_bytes")]
+        mark, state = "*" if row["chosen"] else "", row["state"].replace("_", " ")
+        table.append([mark, row["model"], row["name"], *sizes, state, row["summary"]])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for cells in table:
+        print("  ".join(map(str.ljust, cells, widths)).rstrip())
+    lead = "* is the chosen one." if chosen else "No local model is chosen."
+    print(f"\n{lead} Choose with `turinggame models use MODEL`, or `turinggame models use none`.")
+
+
+def _row(store: ModelStore, model: Model, chosen: bool) -> dict[str, Any]:
+    status, on_disk = store.status(model), store.has(model)
+    resting = "fetched" if on_disk else "partly_fetched" if store.downloads(model).exists() else "not_fetched"
+    return {
+        "model": model.alias or "/".join(filter(None, [model.source, model.filename])),
+        "slug": model.slug,
+        "name": model.name,
+        "summary": model.summary,
+        "chosen": chosen,
+        "state": status.state if status else resting,
+        "download_bytes": model.download_bytes or None,
+        "disk_bytes": store.path(model).stat().st_size if on_disk else None,
+        "path": str(store.path(model)) if on_disk else None,
+    }
+
+
+def _fetch(store: ModelStore, args: argparse.Namespace) -> None:
+    model = store.chosen() if args.model is None else _named(args.model)
+    if model is None:
+        raise SetupError("No model is chosen. Name one, as in `turinggame models fetch light`.")
+    _download(store, model)
+    print(f"{model.name} is at {store.path(model)}.")
+
+
+def _use(store: ModelStore, args: argparse.Namespace) -> None:
+    if args.model.lower() == NONE:
+        store.choose(None)
+        print("No local model will play.")
+        return
+    model = _named(args.model)
+    # Fetched first, so that the model in use plays on meanwhile, and stays if this fails.
+    _download(store, model)
+    store.choose(model)
+    print(f"{model.name} is now the local model. A running site changes to it by itself.")
+
+
+def _remove(store: ModelStore, args: argparse.Namespace) -> None:
+    model = _named(args.model)
+    if model.kind == "file":
+        raise SetupError(f"{model.source} is your own file, and was not downloaded. Delete it yourself.")
+    if model == store.chosen():
+        raise SetupError(f"{model.name} is the chosen model. First choose another, or none.")
+    if not (store.has(model) or store.downloads(model).exists()):
+        raise SetupError(f"{model.name} is not on disk.")
+    try:
+        store.path(model).unlink(missing_ok=True)
+    except OSError as error:
+        raise SetupError(f"Cannot delete {store.path(model)}: {error.strerror}.") from error
+    shutil.rmtree(store.downloads(model), ignore_errors=True)
+    print(f"{model.name} is deleted.")
+
+
+def _named(name: str) -> Model:
+    from turinggame.core.models.download import with_filename
+
+    return with_filename(resolve(name))
+
+
+def _download(store: ModelStore, model: Model) -> None:
+    from turinggame.core.models.download import fetch
+
+    printer = ProgressPrinter(model.name)
+    try:
+        fetch(store, model, printer)
+    finally:
+        printer.close()

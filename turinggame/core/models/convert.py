@@ -1,0 +1,122 @@
+"""Converts a SmolLM2 checkpoint from safetensors to GGUF with numpy alone, one tensor at a time."""
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+
+SOURCE_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
+_ROWS_AT_ONCE = 2048
+
+
+def convert(source: Path, target: Path, name: str, quantization: str) -> None:
+    shape = _json(source / "config.json")
+    checkpoint = _Checkpoint(source / "model.safetensors")
+    packed = gguf.GGMLQuantizationType[quantization]
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape["num_hidden_layers"])
+    heads = {"q_proj": shape["num_attention_heads"], "k_proj": shape["num_key_value_heads"]}
+
+    writer = gguf.GGUFWriter(target, "llama")
+    try:
+        writer.add_name(name)
+        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
+        writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+        _describe_network(writer, shape)
+        _describe_tokenizer(writer, source, shape)
+        for tensor, sizes in checkpoint.shapes():
+            stored_as = packed if len(sizes) == 2 else gguf.GGMLQuantizationType.F32
+            byte_shape = gguf.quant_shape_to_byte_shape(sizes, stored_as)
+            renamed = names.get_name(tensor, try_suffixes=(".weight",)) or tensor
+            writer.add_tensor_info(renamed, byte_shape, np.dtype(np.uint8), math.prod(byte_shape), stored_as)
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
+        for tensor, _ in checkpoint.shapes():
+            values = checkpoint.read(tensor)
+            if count := heads.get(tensor.split(".")[-2]):
+                values = _interleave_halves(values, count)
+            writer.write_tensor_data(_pack(values, packed) if values.ndim == 2 else _widen(values))
+    finally:
+        writer.close()
+
+
+class _Checkpoint:
+    """A safetensors file of bfloat16 tensors, which numpy can hold only as their bits."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with path.open("rb") as file:
+            header_size = int.from_bytes(file.read(8), "little")
+            self._index = json.loads(file.read(header_size))
+        self._index.pop("__metadata__", None)
+        self._start = 8 + header_size
+        if others := {entry["dtype"] for entry in self._index.values()} - {"BF16"}:
+            raise ValueError(f"tensors of type {min(others)} are not supported")
+
+    def shapes(self) -> Iterator[tuple[str, list[int]]]:
+        return ((name, entry["shape"]) for name, entry in self._index.items())
+
+    def read(self, name: str) -> np.ndarray:
+        entry = self._index[name]
+        offset = self._start + entry["data_offsets"][0]
+        return np.fromfile(self._path, "<u2", math.prod(entry["shape"]), offset=offset).reshape(
+            entry["shape"]
+        )
+
+
+def _widen(bits: np.ndarray) -> np.ndarray:
+    """A bfloat16 is the upper half of a float32."""
+    return np.left_shift(bits, 16, dtype=np.uint32).view(np.float32)
+
+
+def _pack(bits: np.ndarray, packed: gguf.GGMLQuantizationType) -> np.ndarray:
+    starts = range(0, len(bits), _ROWS_AT_ONCE)
+    return np.concatenate([gguf.quantize(_widen(bits[row : row + _ROWS_AT_ONCE]), packed) for row in starts])
+
+
+def _interleave_halves(matrix: np.ndarray, heads: int) -> np.ndarray:
+    """Transformers rotates row i of a head with row i + half, and llama.cpp rotates neighbours."""
+    first, second = np.split(np.arange(len(matrix)).reshape(heads, -1), 2, axis=1)
+    return matrix[np.stack([first, second], axis=2).ravel()]
+
+
+def _describe_network(writer: gguf.GGUFWriter, shape: dict[str, Any]) -> None:
+    writer.add_block_count(shape["num_hidden_layers"])
+    writer.add_context_length(shape["max_position_embeddings"])
+    writer.add_embedding_length(shape["hidden_size"])
+    writer.add_feed_forward_length(shape["intermediate_size"])
+    writer.add_head_count(shape["num_attention_heads"])
+    writer.add_head_count_kv(shape["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(shape["rms_norm_eps"])
+    writer.add_rope_dimension_count(shape["hidden_size"] // shape["num_attention_heads"])
+    writer.add_rope_freq_base(float(shape["rope_theta"]))
+
+
+def _describe_tokenizer(writer: gguf.GGUFWriter, source: Path, shape: dict[str, Any]) -> None:
+    tokenizer = _json(source / "tokenizer.json")
+    tokens = [f"[unused{number}]" for number in range(shape["vocab_size"])]
+    kinds = [gguf.TokenType.NORMAL] * len(tokens)
+    for token, number in tokenizer["model"]["vocab"].items():
+        tokens[number] = token
+    for added in tokenizer["added_tokens"]:
+        tokens[added["id"]] = added["content"]
+        if added["special"]:
+            kinds[added["id"]] = gguf.TokenType.CONTROL
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(kinds)
+    writer.add_token_merges([" ".join(pair) if isinstance(pair, list) else pair for pair in merges])
+    writer.add_bos_token_id(shape["bos_token_id"])
+    writer.add_eos_token_id(shape["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(_json(source / "tokenizer_config.json")["chat_template"])
+
+
+def _json(path: Path) -> Any:
+    return json.loads(path.read_bytes())

@@ -1,0 +1,117 @@
+"""The model process: fetches one model, and serves it on loopback until its supervisor is gone.
+
+It reports to the supervisor in JSON lines on stdout. All that llama.cpp prints goes to stderr.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from turinggame.core import config, secrets
+from turinggame.core.errors import SetupError
+from turinggame.core.models.catalogue import Model
+from turinggame.core.models.progress import Step
+from turinggame.core.models.store import ModelStore
+
+CONTEXT_TOKENS = 3072
+# What one reply costs, with its resampling, and how often a round wants one.
+_READ_TOKENS, _WRITTEN_TOKENS, _SECONDS_BETWEEN_REPLIES = 200, 30, 15
+# A pair of players is tossed for only when two places are free.
+_FEWEST_PLACES, _MOST_PLACES = 2, 12
+
+
+class _Supervisor:
+    def __init__(self) -> None:
+        self._reports = os.fdopen(os.dup(1), "w", encoding="utf-8")
+        os.dup2(2, 1)
+        # On Windows, a library that touches stdin while loading would hang behind the blocked read.
+        self._lifeline = os.dup(0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self._last_step = ("", 0.0)
+        threading.Thread(target=self._exit_when_gone, daemon=True).start()
+
+    def _exit_when_gone(self) -> None:
+        # Every system closes a dead process's end of a pipe, however it died.
+        try:
+            os.read(self._lifeline, 1)
+        finally:
+            os._exit(0)
+
+    def tell(self, **report: Any) -> None:
+        print(json.dumps(report), file=self._reports, flush=True)
+
+    def step(self, step: Step) -> None:
+        name, at = self._last_step
+        if step.name != name or step.done == step.total or time.monotonic() - at > 0.2:
+            self._last_step = (step.name, time.monotonic())
+            self.tell(step=asdict(step))
+
+
+def main(home: str, description: str) -> int:
+    # Ctrl-C reaches the whole group, and it is the supervisor that stops us.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    supervisor = _Supervisor()
+    store, model = ModelStore(Path(home)), Model(**json.loads(description))
+    try:
+        if not store.has(model):
+            from turinggame.core.models.download import fetch
+
+            fetch(store, model, supervisor.step)
+        supervisor.step(Step("starting"))
+        key = secrets.new_token()
+        server = _serve(store.path(model), key)
+        places = _warm_up(server, store.warm_prompt())
+    except SetupError as error:
+        supervisor.tell(error=error.message)
+        return 2
+    supervisor.tell(ready={"url": f"{server.listening_address}/v1", "key": key, "places": places})
+    threading.Event().wait()
+    return 0
+
+
+def _serve(path: Path, key: str) -> Any:
+    import xllamacpp
+
+    # llama.cpp's threads wait for each other, so they crawl unless each has a core to itself.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = config.count("TURINGGAME_MODEL_THREADS", 0) or max(1, min(8, cores // 2))
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    params.hostnames = ["127.0.0.1"]
+    params.port = 0
+    params.api_keys = [key]
+    params.ui = False
+    params.endpoint_slots = False
+    params.cache_ram_mib = 0
+    # One slot, which always holds the long start that every prompt shares.
+    params.n_parallel = 1
+    params.n_ctx = CONTEXT_TOKENS
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.verbosity = 1
+    try:
+        return xllamacpp.Server(params)
+    except RuntimeError as error:
+        raise SetupError(f"llama.cpp cannot load {path}. If the file is damaged, delete it.") from error
+
+
+def _warm_up(server: Any, prompt: str) -> int:
+    """Has the model read the shared prompt, and says from its speed how many rounds it can keep up with."""
+    request = {"prompt": prompt or "Hello there. " * 10, "max_tokens": 8, "ignore_eos": True}
+    answer = server.handle_completions(request)
+    if "timings" not in answer:
+        raise SetupError(f"The model loads, but cannot write text: {answer}")
+    timings = answer["timings"]
+    cost = _READ_TOKENS * timings["prompt_per_token_ms"] + _WRITTEN_TOKENS * timings["predicted_per_token_ms"]
+    return max(_FEWEST_PLACES, min(_MOST_PLACES, int(_SECONDS_BETWEEN_REPLIES * 1000 / max(cost, 1))))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
