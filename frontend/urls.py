@@ -1,3 +1,21 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from frontend.views import accounts, operator, pages, play
+
+urlpatterns = [
+    path("", play.home),
+    path("enter", play.enter),
+    path("play", play.waiting),
+    path("join/<str:code>", play.join),
+    path("rounds/<str:round_id>", play.round_page),
+    path("leaderboard", pages.leaderboard),
+    path("about", pages.about),
+    path("favicon.ico", pages.favicon),
+    path("signup", accounts.sign_up),
+    path("signin", accounts.sign_in),
+    path("signout", accounts.sign_out),
+    path("me", accounts.profile),
+    path("me/consent", accounts.choose_consent),
+    path("setup/<str:secret>", operator.setup),
+    path("operator", operator.status),
+]
