@@ -1,0 +1,1 @@
+"""The judge that reads character n-grams."""
