@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from django.contrib.auth import update_session_auth_hash
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.authentication import SessionAuthentication
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -64,7 +66,11 @@ class Accounts(APIView):
     def post(self, request: Request) -> Response:
         """Makes an account. Called with a guest's credentials, it keeps that guest's history."""
         body = read(AccountSerializer, request)
-        user = services.sign_up(body["username"], body["password"], address_of(request), guest_of(request))
+        guest = guest_of(request)
+        user = services.sign_up(body["username"], body["password"], address_of(request), guest)
+        if guest and isinstance(request.successful_authenticator, SessionAuthentication):
+            # A session is tied to the password, so the new one would sign this browser out.
+            update_session_auth_hash(request, user)
         return _with_new_token(user)
 
 

@@ -3,12 +3,17 @@ import unicodedata
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
+from turinggame.core.normalising import normalise
+
 MAX_NAME_CHARS = 30
 
 
 def handle_of(username: str) -> str:
-    """The form in which usernames are compared, so that `Ada` and `ADA` are one account."""
-    return " ".join(unicodedata.normalize("NFKC", username).casefold().split())
+    """The form in which usernames are compared, so that `Ada` and `ADA` are one account.
+
+    A name is normalised when it is chosen, so the same keys must find it again: a phone types ' as a curl.
+    """
+    return " ".join(unicodedata.normalize("NFKC", normalise(username)).casefold().split())
 
 
 class User(AbstractBaseUser):

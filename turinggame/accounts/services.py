@@ -34,7 +34,7 @@ def create_guest(address: str) -> User:
 def sign_up(username: str, password: str, address: str, guest: User | None = None) -> User:
     """Makes an account, out of the guest if there is one, so that their history stays theirs."""
     NEW_PLAYERS.spend(address)
-    user = _with_credentials(User.objects.get(pk=guest.pk) if guest else User(), username, password)
+    user = _with_credentials(_guest_or_new(guest), username, password)
     with transaction.atomic():
         _save_account(user)
         consent.give(user, Purpose.PLAY)
@@ -51,7 +51,7 @@ def create_account(username: str, password: str, *, operator: bool) -> User:
 def sign_in(username: str, password: str, address: str) -> User:
     SIGN_INS_BY_ADDRESS.spend(address)
     SIGN_INS_BY_NAME.spend(f"{handle_of(username)} {address}")
-    user = None if "\0" in username else authenticate(handle=handle_of(username), password=password)
+    user = authenticate(handle=handle_of(username), password=password)
     if not isinstance(user, User):
         raise Invalid("That username and password do not match.", "wrong_password")
     return user
@@ -62,6 +62,12 @@ def account_named(username: str) -> User:
     if user is None:
         raise NotFound(f"There is no account named {username!r}.")
     return user
+
+
+def check_username_is_free(username: str) -> None:
+    """For a caller that would rather know before it asks for a password."""
+    if User.objects.filter(handle=handle_of(username)).exists():
+        raise _taken()
 
 
 def promote(user: User) -> None:
@@ -104,13 +110,20 @@ def operator_link_works(secret: str) -> bool:
 
 
 def claim_operator(secret: str, username: str, password: str, guest: User | None = None) -> User:
-    user = _with_credentials(User.objects.get(pk=guest.pk) if guest else User(), username, password)
+    user = _with_credentials(_guest_or_new(guest), username, password)
     user.is_operator = True
     with transaction.atomic():
         # Of two claims at once, the second finds nothing left to delete.
         if not operator_link_works(secret) or not OperatorLink.objects.all().delete()[0]:
             raise NotFound("This link has been used, or the site already has an operator.")
         _save_account(user)
+    return user
+
+
+def _guest_or_new(guest: User | None) -> User:
+    user = User.objects.get(pk=guest.pk) if guest else User()
+    if not user.is_guest:
+        raise Conflict(f"You have already signed up, as {user.name}.", "signed_up")
     return user
 
 
@@ -130,6 +143,9 @@ def _with_credentials(user: User, username: str, password: str) -> User:
 def _set_password(user: User, password: str) -> None:
     if len(password) > MAX_PASSWORD_CHARS:
         raise Invalid(f"A password may be {MAX_PASSWORD_CHARS} characters long at most.", "bad_password")
+    if "\0" in password:
+        # No sign-in form accepts one, so the account would be locked for good.
+        raise Invalid("A password may not hold a null character.", "bad_password")
     try:
         password_validation.validate_password(password, user)
     except ValidationError as error:
@@ -142,4 +158,8 @@ def _save_account(user: User) -> None:
         with transaction.atomic():
             user.save()
     except IntegrityError as error:
-        raise Conflict("That username is taken.", "username_taken") from error
+        raise _taken() from error
+
+
+def _taken() -> Conflict:
+    return Conflict("That username is taken.", "username_taken")
