@@ -43,12 +43,12 @@ def main(arguments: list[str]) -> NoReturn:
             if not is_installed(level):
                 install(level, lock)
     if command != "test":
-        program = VENV / "bin" / "turinggame"
+        program = str(VENV / "bin" / "turinggame")
         os.execv(program, [program, *arguments])
     install_node_modules()
     os.chdir(ROOT)
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
-    os.execv(PYTHON, [PYTHON, "-m", "pytest", *arguments[1:]])
+    os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])
 
 
 def fingerprint() -> str:
