@@ -36,6 +36,10 @@ class Service:
             raise
         return self
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def kill(self):
         """Ends the server and its children at once, as a crash would."""
         if self._process.poll() is not None:
