@@ -1,0 +1,106 @@
+/** @import { Result, Revealed, Started } from "../shared/protocol.js" */
+/** @import { Line, Round } from "../round/state.js" */
+/** @import { Card, VerdictRow } from "./state.js" */
+
+import { onPlayerNews } from "../lobby/player.js";
+import { favouriteFormats, play } from "../lobby/tickets.js";
+import { drawLine } from "../round/panes.js";
+import { speakersOf } from "../round/wording.js";
+import { api } from "../shared/api.js";
+import { announce, attempt, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
+import { keepFresh } from "../shared/timing.js";
+import { outcomeOf, ratingNote, replayOf, verdictRows } from "./state.js";
+
+const CONFETTI = 28;
+const RETRY_MS = 3000;
+// Verdicts are pushed. This is for a push that got lost.
+const LOOK_AGAIN_MS = 30_000;
+
+/** @param {HTMLElement} ending @param {string} id the round's @param {Round} round @param {Started} started @param {AbortSignal} signal */
+export function mountEnding(ending, id, { revealed, endedBy, lines }, started, signal) {
+  const part = partsOf(ending);
+
+  /** @param {Result | null} result */
+  function drawOutcome(result) {
+    const { headline, truth, won, cards } = outcomeOf(started, revealed, endedBy ?? "", result);
+    setText(part("headline"), headline);
+    setText(part("truth"), truth);
+    showText(part("rating"), revealed && ratingNote(revealed, result));
+    setChildren(part("cards"), cards, drawCard);
+    setChildren(part("confetti"), won ? [...Array(CONFETTI).keys()] : [], drawConfetti);
+  }
+
+  /** @param {Revealed} truth */
+  function watchVerdicts(truth) {
+    /** @type {string[] | null} */
+    let told = null;
+    const refresh = keepFresh(signal, async () => {
+      /** @type {Result | null} */
+      const result = await api("GET", `rounds/${id}`).catch(() => null);
+      showText(part("fetching"), result || told ? null : "The verdicts cannot be fetched just now. We keep trying.");
+      if (!result) return RETRY_MS;
+      const rows = verdictRows(result, truth);
+      drawOutcome(result);
+      setChildren(part("verdicts"), rows, drawVerdict);
+      part("caveat").hidden = !rows.some((row) => row.kind === "machine");
+      const news = rows.map(({ judge, text }) => `${judge}: ${text}`);
+      for (const item of news) if (told && !told.includes(item)) announce(item);
+      told = news;
+      return rows.some((row) => row.state === "waiting") ? LOOK_AGAIN_MS : null;
+    });
+    onPlayerNews(signal, (news) => {
+      if (news.type === "connected" || (news.type === "round" && news.id === id)) refresh();
+    });
+  }
+
+  part("again").addEventListener("click", () =>
+    attempt(part("again"), part("problem"), () => play(replayOf(started, favouriteFormats()), signal)),
+  );
+  part("real").hidden = started.kind !== "practice";
+  part("real").addEventListener("click", () =>
+    attempt(part("real"), part("problem"), () => play(favouriteFormats().map((format) => ({ format })), signal)),
+  );
+  part("boards", HTMLAnchorElement).search = `?format=${started.format}`;
+
+  const isSideBySide = speakersOf(started).length > 1;
+  part("transcript-panel").hidden = !lines.length;
+  setChildren(part("transcript"), lines, (line) => drawLine(started, line, isSideBySide ? captionOf(line) : null));
+  part("verdicts-panel").hidden = !revealed;
+  ending.toggleAttribute("data-unrevealed", !revealed);
+  drawOutcome(null);
+  ending.hidden = false;
+  part("headline").focus({ preventScroll: true });
+  if (revealed) watchVerdicts(revealed);
+}
+
+/** @param {Line} line */
+function captionOf({ from, to }) {
+  return from === "you" ? `You, to ${to ?? "both"}` : `Witness ${from}`;
+}
+
+/** @param {Card} card */
+function drawCard({ kind, label, seat }) {
+  if (!label) return element("div", { class: "card tilted", "data-kind": kind });
+  const back = element("div", { class: "card back", "data-kind": "unknown", "data-seat": seat });
+  return element("div", { class: "flip" }, back, element("div", { class: "card", "data-kind": kind }), element("b", {}, label));
+}
+
+/** @param {number} at */
+function drawConfetti(at) {
+  const piece = element("i", { class: "confetti" });
+  piece.style.setProperty("--angle", `${(at * 360) / CONFETTI + Math.random() * 10}deg`);
+  piece.style.setProperty("--reach", `${-7 - Math.random() * 6}rem`);
+  return piece;
+}
+
+/** @param {VerdictRow} row */
+function drawVerdict({ kind, state, judge, text, reason, right }) {
+  const mark = right !== null && element("span", { class: "tag", "data-tone": right ? "right" : "wrong" }, right ? "Right" : "Wrong");
+  return element(
+    "li",
+    { "data-state": state, "data-judge": kind },
+    element("span", { class: "avatar", "data-kind": kind }),
+    element("div", {}, element("small", {}, judge), element("p", {}, text), reason && element("q", { dir: "auto" }, reason)),
+    mark,
+  );
+}

@@ -1,0 +1,33 @@
+/** @import { Screen } from "../shared/navigation.js" */
+
+import { favouriteFormats, play, rememberFormats } from "../lobby/tickets.js";
+import { watchAgents } from "../practice/view.js";
+import { postForm } from "../shared/api.js";
+import { attempt, choose, partsOf } from "../shared/dom.js";
+import { FORMATS } from "../shared/words.js";
+import { ticketsFor } from "./state.js";
+
+/** @param {Screen} screen */
+export function mount({ page, signal }) {
+  const part = partsOf(page);
+  const form = part("start", HTMLFormElement);
+  const buttons = [...form.querySelectorAll("button")];
+
+  choose(form, "format", favouriteFormats());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    // Two at once would make two guests.
+    if (form.querySelector("[aria-disabled]")) return;
+    const button = buttons.find((candidate) => candidate === event.submitter) ?? buttons[0];
+    attempt(button, part("problem"), async () => {
+      const formats = FORMATS.filter((format) => new FormData(form).getAll("format").includes(format));
+      const requests = ticketsFor(button.value, formats);
+      if (!requests.length) throw new Error("Pick a format first.");
+      rememberFormats(formats);
+      await postForm("/enter");
+      await play(requests, signal);
+    });
+  });
+  for (const button of buttons) button.disabled = false;
+  watchAgents(part("agent-status"), signal);
+}

@@ -1,0 +1,37 @@
+/** @import { Screen } from "../shared/navigation.js" */
+
+import { postForm } from "../shared/api.js";
+import { partsOf, setText, showText } from "../shared/dom.js";
+
+/** @param {Screen} screen */
+export function mount({ page }) {
+  const part = partsOf(page);
+  for (const time of page.querySelectorAll("time")) {
+    setText(time, new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+  }
+
+  // One at a time, so that the last flip of a switch is the last to be stored.
+  let saving = Promise.resolve();
+
+  /** @param {HTMLInputElement} toggle @param {boolean} agreed */
+  async function save(toggle, agreed) {
+    setText(part("saved"), "");
+    showText(part("problem"), null);
+    try {
+      await postForm("/me/consent", { purpose: toggle.name, answer: agreed ? "yes" : "no" });
+      toggle.defaultChecked = agreed;
+      setText(part("saved"), "Saved.");
+    } catch (error) {
+      toggle.checked = toggle.defaultChecked;
+      showText(part("problem"), `Not saved. ${/** @type {Error} */ (error).message}`);
+    }
+  }
+
+  for (const toggle of part("consents").querySelectorAll("input")) {
+    toggle.disabled = false;
+    toggle.addEventListener("change", () => {
+      const agreed = toggle.checked;
+      saving = saving.then(() => save(toggle, agreed));
+    });
+  }
+}

@@ -1,0 +1,81 @@
+// Keeps one round's state in step with the server, across lost connections and reloads.
+
+/** @import { Command, Refusal, RoundFrame } from "../shared/protocol.js" */
+/** @import { Round } from "./state.js" */
+
+import { LastingSocket } from "../shared/socket.js";
+import { thisTab } from "../shared/storage.js";
+import { acknowledge, apply, enqueue, newRound, refuse, showsGap, unacknowledged } from "./state.js";
+
+const RESEND_MS = 1000;
+
+/** @typedef {Command extends infer Each ? (Each extends Command ? Omit<Each, "id"> : never) : never} Intent */
+
+/**
+ * @param {string} id @param {AbortSignal} signal
+ * @param {object} on
+ * @param {(round: Round) => void} on.change held back until the events so far have all arrived
+ * @param {(command: Command, message: string) => void} on.refusal
+ * @param {(online: boolean) => void} on.status
+ * @returns {(intent: Intent) => void} sends a command until it is stored or refused
+ */
+export function connectRound(id, signal, on) {
+  const outboxKey = `outbox.${id}`;
+  let round = newRound(thisTab.get(outboxKey, []));
+  let caughtUp = false;
+
+  const socket = new LastingSocket({
+    path: () => `/ws/v1/rounds/${id}?after=${round.seq}`,
+    probe: `rounds/${id}`,
+    onFrame: receive,
+    onStatus(online) {
+      if (online) resend();
+      on.status(online);
+    },
+  });
+  signal.addEventListener("abort", () => socket.close());
+
+  function resend() {
+    for (const command of unacknowledged(round)) socket.send(command);
+  }
+
+  /** @param {RoundFrame} frame */
+  function receive(frame) {
+    if (frame.type === "error") return refused(frame);
+    if (frame.type === "ack") return update(acknowledge(round, frame.id));
+    if (showsGap(round, frame)) return socket.reconnect();
+    if (frame.type === "pong") caughtUp = true;
+    update(frame.type === "pong" ? round : apply(round, frame));
+  }
+
+  /** @param {Refusal} refusal */
+  function refused(refusal) {
+    const outcome = refuse(round, refusal);
+    if (refusal.code === "unavailable") setTimeout(resend, RESEND_MS);
+    // The text needs somewhere to go back to, even if the first pong is still on its way.
+    caughtUp = true;
+    update(outcome.round);
+    if (outcome.refused) on.refusal(outcome.refused, refusal.message);
+  }
+
+  /** @param {Round} next */
+  function update(next) {
+    if (next.outbox !== round.outbox) thisTab.set(outboxKey, next.outbox.length ? next.outbox : null);
+    round = next;
+    if (round.endedBy) socket.close();
+    if (caughtUp || round.endedBy) on.change(round);
+  }
+
+  return (intent) => {
+    const command = { ...intent, id: newId() };
+    const next = enqueue(round, command);
+    if (next === round) return;
+    update(next);
+    socket.send(command);
+  };
+}
+
+/** `randomUUID` is missing over plain HTTP. */
+function newId() {
+  return [...crypto.getRandomValues(new Uint32Array(3))].map((number) => number.toString(36)).join("");
+}

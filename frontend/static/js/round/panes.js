@@ -1,0 +1,64 @@
+// The conversation: one pane for each speaker that the viewer hears from.
+
+/** @import { Started } from "../shared/protocol.js" */
+/** @import { Line, Round } from "./state.js" */
+
+import { element, setChildren } from "../shared/dom.js";
+import { isTyping, linesWith } from "./state.js";
+import { briefing, speakerName, speakersOf } from "./wording.js";
+
+const NEAR_END_PX = 48;
+
+/** @param {HTMLElement} root @param {Started} started @returns {(round: Round, now: number) => void} draws them */
+export function mountPanes(root, started) {
+  const panes = speakersOf(started).map((speaker) => mountPane(root, started, speaker));
+  return (round, now) => panes.forEach((draw) => draw(round, now));
+}
+
+/** @param {Started} started @param {Line} line @param {string | null} [caption] shown above the text */
+export function drawLine(started, { from, text, pending }, caption = null) {
+  return element(
+    "li",
+    { class: "message", "data-from": from, "data-pending": pending, "data-seat": caption && from !== "you" ? from : null },
+    caption ? element("small", {}, caption) : element("span", { class: "unseen" }, `${speakerName(started, from)}: `),
+    element("p", { dir: "auto" }, text ?? element("i", {}, "Erased")),
+    pending && element("span", { class: "unseen" }, "Sending"),
+  );
+}
+
+/** @param {HTMLElement} root @param {Started} started @param {string} speaker */
+function mountPane(root, started, speaker) {
+  const name = speakerName(started, speaker);
+  const kind = started.kind === "practice" ? "machine" : speaker === "judge" ? "human" : "unknown";
+  const hint = element("p", { class: "hint" }, briefing(started).hint);
+  const list = element("ol", { class: "messages" });
+  const dots = element("div", { class: "typing", role: "img", "aria-label": `${name} is typing` }, element("i"), element("i"), element("i"));
+  const scroller = element("div", { class: "scroller", tabindex: "0", role: "group", "aria-label": `Chat with ${name}` }, hint, list, dots);
+  const heading = element("h2", {}, element("span", { class: "avatar" }), name);
+  root.append(element("div", { class: "pane", "data-kind": kind, "data-seat": speaker.length === 1 && speaker }, heading, scroller));
+
+  // Follow the conversation unless the reader has scrolled back, also when a phone's keyboard opens.
+  let [following, lastTop] = [true, 0];
+  const follow = () => following && scroller.scrollTo(0, scroller.scrollHeight);
+  scroller.addEventListener("scroll", () => {
+    const nearEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
+    following = nearEnd || (following && scroller.scrollTop >= lastTop);
+    lastTop = scroller.scrollTop;
+  });
+  new ResizeObserver(follow).observe(scroller);
+
+  /** @type {Round | null} */
+  let drawn = null;
+  /** @param {Round} round @param {number} now */
+  return (round, now) => {
+    const quiet = !isTyping(round, speaker, now);
+    if (round === drawn && quiet === dots.hidden) return;
+    const lines = linesWith(round, speaker);
+    following ||= round.outbox.length > (drawn?.outbox.length ?? 0);
+    hint.hidden = lines.length > 0;
+    dots.hidden = quiet;
+    setChildren(list, lines, (line) => drawLine(started, line));
+    follow();
+    drawn = round;
+  };
+}

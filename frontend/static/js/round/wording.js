@@ -1,0 +1,68 @@
+// What the table says. Before the reveal it depends only on the format, the role and the kind of round.
+
+/** @import { Started } from "../shared/protocol.js" */
+
+import { FORMAT_NAMES } from "../shared/words.js";
+
+const OPENERS = [
+  "what did you have for breakfast?",
+  "what can you hear right now?",
+  "tell me something boring about your day",
+  "what's the last thing that annoyed you?",
+  "what's on your left?",
+  "convince me you're real",
+  "what's an overrated food?",
+  "how did you end up on this site?",
+  "what song is stuck in your head?",
+  "what are you putting off right now?",
+  "worst haircut you ever had?",
+  "what's the weather doing there?",
+  "what did you last lose?",
+];
+
+/** Three suggestions, the same ones after a reload. @param {string} roundId */
+export function openersFor(roundId) {
+  const seed = [...roundId].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 9973, 0);
+  // There is a prime number of them, so any stride reaches three different ones.
+  const stride = 1 + (seed % (OPENERS.length - 1));
+  return [0, 1, 2].map((step) => OPENERS[(seed + step * stride) % OPENERS.length]);
+}
+
+/** Whom this viewer hears from: one pane each. @param {Started} started */
+export function speakersOf({ format, role }) {
+  if (format === "two_party") return ["partner"];
+  return role === "judge" ? ["A", "B"] : ["judge"];
+}
+
+/** @param {Started} started @param {string} speaker */
+export function speakerName(started, speaker) {
+  if (speaker === "partner") return started.agent ?? "Your partner";
+  return { you: "You", judge: "The judge", notice: "Notice" }[speaker] ?? `Witness ${speaker}`;
+}
+
+/** @param {Started} started */
+export function briefing({ format, role, kind, opens }) {
+  const label = kind === "invite" ? `${FORMAT_NAMES[format]} · private` : FORMAT_NAMES[format];
+  if (kind === "practice") {
+    return { label: "Practice · unrated", task: "Warm up on a machine", hint: "This one is a machine. See what gives it away." };
+  }
+  if (role === "witness") {
+    return { label, task: "Prove you're the person", hint: "The judge is questioning you and a machine. Be yourself." };
+  }
+  if (format === "three_party") return { label, task: "Which is the person?", hint: "Ask a question." };
+  const turn = opens ? "You go first." : "They go first, but you need not wait.";
+  return { label, task: "Human or machine?", hint: `${turn} Remember: they may be judging you too.` };
+}
+
+/** @param {Started} started @param {{open: boolean, talking: boolean}} phase */
+export function benchNote({ format, role }, { open, talking }) {
+  if (role === "witness") return talking ? "You win if the judge picks you as the person." : "Time is up. The judge is deciding.";
+  if (open) return talking ? "Decide when you are ready. That ends your round." : "Time is up. No verdict, no reveal.";
+  return `The verdict opens once ${format === "two_party" ? "you have both" : "all three of you have"} spoken.`;
+}
+
+/** @param {number} confidence 50 to 100 */
+export function sureness(confidence) {
+  const words = confidence === 100 ? "certain" : confidence >= 85 ? "very sure" : confidence >= 70 ? "fairly sure" : confidence > 50 ? "a hunch" : "a coin toss";
+  return `${confidence}%, ${words}`;
+}

@@ -1,0 +1,42 @@
+const PATIENCE_MS = 20_000;
+
+export class ApiError extends Error {
+  /** @param {number} status 0 where no answer came @param {string} code @param {string} message */
+  constructor(status, code, message) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+export function unreachable() {
+  return new ApiError(0, "unreachable", "The site cannot be reached. Check your connection and try again.");
+}
+
+/**
+ * Calls the public API, and throws an ApiError whose message can be shown.
+ * @param {"GET" | "POST" | "DELETE"} method @param {string} path @param {object} [body]
+ */
+export function api(method, path, body) {
+  return request(`/api/v1/${path}`, { method, body: body && JSON.stringify(body) }, { "Content-Type": "application/json" });
+}
+
+/** Posts to one of the site's own views. @param {string} path @param {Record<string, string>} [fields] */
+export function postForm(path, fields = {}) {
+  return request(path, { method: "POST", body: new URLSearchParams(fields) }, {});
+}
+
+/** @param {string} url @param {RequestInit} init @param {Record<string, string>} headers @returns {Promise<any>} */
+async function request(url, init, headers) {
+  // Read each time, since signing in changes it.
+  const token = /(?:^|; )turinggame_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
+  const response = await fetch(url, {
+    ...init,
+    headers: { ...headers, Accept: "application/json", "X-CSRFToken": token },
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).catch(() => Promise.reject(unreachable()));
+  if (response.status === 204) return null;
+  const answer = await response.json().catch(() => null);
+  if (response.ok && answer) return answer;
+  throw answer?.error ? new ApiError(response.status, answer.error.code, answer.error.message) : unreachable();
+}

@@ -1,0 +1,155 @@
+// The shapes of docs/protocol.md, as far as the pages read them.
+
+export type Format = "two_party" | "three_party";
+export type RoundKind = "public" | "invite" | "practice";
+export type Role = "judge" | "witness";
+export type Seat = "A" | "B";
+export type Truth = Record<string, "human" | "machine">;
+
+export interface Ticket {
+  id: string;
+  state: "waiting" | "alone" | "matched";
+  round: string | null;
+  kind: RoundKind;
+  format: Format;
+  created_at: string;
+  note: "agents_busy" | null;
+  invite?: string;
+}
+
+export interface TicketRequest {
+  format?: Format;
+  invite?: true | string;
+  role?: Role;
+  practice?: true;
+}
+
+export interface Me {
+  name: string;
+  guest: boolean;
+  tickets: Ticket[];
+  rounds: { id: string; format: Format; kind: RoundKind }[];
+}
+
+export interface Agent {
+  slug: string;
+  name: string;
+  state: "ready" | "loading" | "failed";
+  detail: string | null;
+  progress: number | null;
+}
+
+export interface Practice {
+  best: string | null;
+  agents: Agent[];
+}
+
+export interface Say {
+  type: "say";
+  id: string;
+  text: string;
+  to?: Seat;
+}
+
+export type Command =
+  | Say
+  | { type: "verdict"; id: string; human?: boolean; pick?: Seat; confidence: number; reason?: string }
+  | { type: "leave"; id: string };
+
+export interface Typing {
+  who: string[];
+  from: string;
+  until: string;
+}
+
+export interface Started {
+  type: "started";
+  seq: number;
+  format: Format;
+  role: Role;
+  at: string;
+  ends_at: string;
+  opens: boolean;
+  kind: RoundKind;
+  agent?: string;
+  typing?: Typing;
+}
+
+export interface Revealed {
+  type: "revealed";
+  seq: number;
+  truth: Truth;
+  correct?: boolean;
+  agent: string | null;
+  rated: boolean;
+}
+
+export type RoundEvent =
+  | Started
+  | { type: "message"; seq: number; from: string; text: string | null; id?: string; to?: Seat | null; typing?: Typing }
+  | { type: "notice"; seq: number; text: string }
+  | { type: "verdict_open"; seq: number; closes_at: string }
+  | Revealed
+  | { type: "ended"; seq: number; reason: string };
+
+export interface Refusal {
+  type: "error";
+  id: string | null;
+  code: string;
+  message: string;
+}
+
+export type RoundFrame = RoundEvent | Refusal | { type: "ack"; id: string } | { type: "pong"; now: string; latest: number };
+
+export type PlayerFrame = ({ type: "me" } & Me) | { type: "round"; id: string } | { type: "board" } | { type: "pong"; now: string };
+
+export interface OtherVerdict {
+  judge: string;
+  judge_kind: "human" | "machine";
+  about: string;
+  state: "waiting" | "given" | "abstained" | "none";
+  waiting_for: "partner" | "worker" | null;
+  human: boolean | null;
+  confidence: number | null;
+  reason: string | null;
+}
+
+export interface Result {
+  format: Format;
+  role: Role;
+  seat: Seat | null;
+  rated: boolean;
+  unrated_because: string | null;
+  verdict: { human?: boolean; pick?: Seat; confidence: number; reason: string | null; correct: boolean } | null;
+  verdicts: OtherVerdict[];
+}
+
+interface Rating {
+  low: number;
+  high: number;
+  verdicts: number;
+  provisional: boolean;
+}
+
+export interface WitnessRating extends Rating {
+  pass_rate: number;
+  passed: number;
+}
+
+export interface JudgeRating extends Rating {
+  rank: number;
+  name: string;
+  kind: "human" | "machine";
+  accuracy: number;
+  correct: number;
+  you: boolean;
+}
+
+export interface Board {
+  format: Format;
+  verdicts: number;
+  people: WitnessRating | null;
+  agents: (WitnessRating & { rank: number; name: string })[];
+  judges: JudgeRating[];
+  you: JudgeRating | null;
+}

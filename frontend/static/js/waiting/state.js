@@ -1,0 +1,55 @@
+/** @import { Me, Ticket } from "../shared/protocol.js" */
+
+import { queued } from "../lobby/state.js";
+import { FORMATS, FORMAT_NAMES } from "../shared/words.js";
+
+const WORDS = {
+  searching: ["Looking for a partner", "We pair you with another player first. Only then is it settled who talks to a machine."],
+  alone: ["Nobody else is here yet", "A real round takes two players. You keep your place, in a hidden tab too."],
+  busy: ["A partner is here", "Every agent is in another round. Yours starts as soon as there is room."],
+  friend: ["Waiting for your friend", "Send them your link. The round starts when they join."],
+  playing: ["Your round is on", "The clock is running."],
+  idle: ["You are not in the queue", "A ticket lapses after a minute with this site closed or out of reach."],
+  offline: ["Reconnecting", "The site is out of reach. We keep trying, and your place is kept for a minute."],
+};
+
+/** @param {Me} me @param {boolean} offline */
+export function waitingScreen(me, offline) {
+  const tickets = queued(me);
+  const inQueue = tickets.filter((ticket) => ticket.kind === "public");
+  const invite = tickets.findLast((ticket) => ticket.invite) ?? null;
+  const round = me.rounds.find(({ kind }) => kind !== "practice")?.id ?? null;
+  const mood = moodOf(tickets, inQueue, round !== null);
+  const [headline, explanation] = WORDS[offline ? "offline" : mood];
+  const isLonely = mood === "alone" || mood === "friend";
+  return {
+    mood,
+    headline,
+    explanation,
+    tickets,
+    invite,
+    round,
+    otherFormats: round || mood === "idle" ? [] : FORMATS.filter((format) => !inQueue.some((ticket) => ticket.format === format)),
+    offersInvite: invite !== null || isLonely || mood === "idle",
+    offersSecondWindow: isLonely,
+  };
+}
+
+/** @param {Ticket} ticket */
+export function ticketName({ format, kind }) {
+  return kind === "invite" ? `${FORMAT_NAMES[format]} invite` : FORMAT_NAMES[format];
+}
+
+/** Whether a link to this host would work on no other device. @param {string} hostname */
+export function isLoopback(hostname) {
+  return ["localhost", "[::1]"].includes(hostname) || /^127(\.\d+){3}$/.test(hostname);
+}
+
+/** @param {Ticket[]} tickets @param {Ticket[]} inQueue @param {boolean} playing @returns {keyof typeof WORDS} */
+function moodOf(tickets, inQueue, playing) {
+  if (playing) return "playing";
+  if (!tickets.length) return "idle";
+  if (tickets.some((ticket) => ticket.note === "agents_busy")) return "busy";
+  if (!inQueue.length) return "friend";
+  return inQueue.some((ticket) => ticket.state === "alone") ? "alone" : "searching";
+}

@@ -1,0 +1,90 @@
+/** @import { Screen } from "../shared/navigation.js" */
+/** @import { Format, Ticket, TicketRequest } from "../shared/protocol.js" */
+
+import { onPlayerNews, player, refreshPlayer } from "../lobby/player.js";
+import { queued } from "../lobby/state.js";
+import { favouriteFormats, play, withdraw } from "../lobby/tickets.js";
+import { opponentNote } from "../practice/state.js";
+import { watchAgents } from "../practice/view.js";
+import { chime, chimeIsOn, switchChime } from "../shared/chime.js";
+import { attempt, element, partsOf, setChildren, setText } from "../shared/dom.js";
+import { go } from "../shared/navigation.js";
+import { every, serverNow } from "../shared/timing.js";
+import { FORMAT_NAMES, minutesAndSeconds } from "../shared/words.js";
+import { mountInvite } from "./invite.js";
+import { ticketName, waitingScreen } from "./state.js";
+
+/** @param {Screen} screen */
+export function mount({ page, signal }) {
+  const part = partsOf(page);
+  /** @param {HTMLElement} button @param {TicketRequest[]} requests */
+  const take = (button, requests) => attempt(button, part("problem"), () => play(requests, signal));
+  const drawInvite = mountInvite(part("invite"), (button, request) => take(button, [request]));
+
+  /** @param {Pick<Ticket, "id" | "created_at"> & {name: string}} ticket */
+  function drawTicket({ id, created_at, name }) {
+    const button = element("button", { class: "button quiet", "aria-label": `Cancel ${name}` }, "Cancel");
+    button.addEventListener("click", () =>
+      attempt(button, part("problem"), () => withdraw([id]).then(() => part("headline").focus())),
+    );
+    const timer = element("span", { role: "timer", "data-since": created_at });
+    return element("li", {}, element("span", { class: "pulse" }), element("b", {}, name), timer, button);
+  }
+
+  /** @param {Format} format */
+  function drawOffer(format) {
+    const button = element("button", { class: "chip" }, `Also queue for ${FORMAT_NAMES[format].toLowerCase()}`);
+    button.addEventListener("click", () => take(button, [{ format }]).then(() => part("headline").focus()));
+    return button;
+  }
+
+  function draw() {
+    if (!player.me) return;
+    const shown = waitingScreen(player.me, player.offline);
+    part("waiting").dataset.mood = shown.mood;
+    setText(part("headline"), shown.headline);
+    setText(part("explanation"), shown.explanation);
+    const tickets = shown.tickets.map((ticket) => ({ id: ticket.id, created_at: ticket.created_at, name: ticketName(ticket) }));
+    setChildren(part("tickets"), tickets, drawTicket);
+    setChildren(part("offers"), shown.otherFormats, drawOffer);
+    part("back").hidden = !shown.round;
+    part("back", HTMLAnchorElement).href = `/rounds/${shown.round}`;
+    part("requeue").hidden = shown.mood !== "idle";
+    part("cancel").hidden = part("sound").hidden = !tickets.length;
+    part("invite").hidden = !shown.offersInvite;
+    part("tip").hidden = !shown.offersSecondWindow;
+    setText(part("address"), shown.mood === "friend" ? "your link" : location.host);
+    drawInvite(shown.invite);
+    tick();
+  }
+
+  function tick() {
+    for (const timer of part("tickets").querySelectorAll("[data-since]")) {
+      setText(timer, minutesAndSeconds((serverNow() - Date.parse(timer.getAttribute("data-since") ?? "")) / 1000));
+    }
+    setText(part("sound"), chimeIsOn() ? "Mute the chime" : "Turn on the chime");
+  }
+
+  part("practice").addEventListener("click", () => take(part("practice"), [{ format: "two_party", practice: true }]));
+  part("requeue").addEventListener("click", async () => {
+    await take(part("requeue"), favouriteFormats().map((format) => ({ format })));
+    part("headline").focus();
+  });
+  part("cancel").addEventListener("click", () =>
+    attempt(part("cancel"), part("problem"), async () => {
+      await withdraw(player.me ? queued(player.me).map((ticket) => ticket.id) : []);
+      if (!signal.aborted) await go("/");
+    }),
+  );
+  part("sound").addEventListener("click", () => {
+    switchChime(!chimeIsOn());
+    // By then this click has made the sound ready.
+    setTimeout(() => [chime(), tick()]);
+  });
+
+  watchAgents(part("agent-status"), signal, (practice) => setText(part("practice-note"), opponentNote(practice)));
+  onPlayerNews(signal, draw);
+  every(500, signal, tick);
+  if (player.me) draw();
+  else refreshPlayer().catch(() => {});
+}
