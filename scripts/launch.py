@@ -168,6 +168,9 @@ def cause(lines: list[str]) -> str:
     telling = [error for error in errors if error.startswith(("No matching", "Could not install", "Cannot"))]
     if any("Retrying" in line for line in lines):
         return "the package index cannot be reached"
+    # pip reports an indirect pin that the index lacks as a conflict.
+    if pin := re.search(r"The user requested \(constraint\) (\S+)", "\n".join(lines)):
+        return f"{pin[1]} is not on the package index for this Python, or clashes with another pin"
     last = [line for line in lines if line][-1:]
     return (telling or errors or last or ["it was stopped"])[0][:200].rstrip(".")
 
