@@ -26,3 +26,21 @@ class AgentVersion(models.Model):
 
     def __str__(self) -> str:
         return self.agent.name if self.number == 1 else f"{self.agent.name} v{self.number}"
+
+
+class DailyUsage(models.Model):
+    """What an agent that costs money has used in one UTC day, and how its latest calls went."""
+
+    agent = models.ForeignKey(Agent, on_delete=models.CASCADE, related_name="usage")
+    day = models.DateField()
+    calls = models.PositiveIntegerField(default=0)
+    tokens = models.PositiveBigIntegerField(default=0)
+    failures_in_a_row = models.PositiveIntegerField(default=0)
+    failure = models.CharField(max_length=200, blank=True)
+    failed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["agent", "day"], name="one_row_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.agent} on {self.day}"

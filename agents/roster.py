@@ -1,14 +1,14 @@
 """The built-in agents: their rows, whether each can play now, and the Witness for each."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass
 
-from django.conf import settings
-
-from agents.eliza import Eliza
-from agents.eliza.script import load_script
-from agents.models import Agent, AgentVersion
-from agents.witness import Witness
+from agents.builtin import Builtin, State
+from agents.eliza.builtin import ElizaBuiltin
+from agents.hosted import describe_hosted, hosted_builtin
+from agents.local.builtin import describe_local, local_builtin
+from agents.models import AgentVersion
+from agents.versions import versions_of
+from agents.witness import Conversation, Witness, WitnessError
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,28 +16,61 @@ class Standing:
     version_id: int
     slug: str
     name: str
-    state: Literal["ready", "loading", "failed"]
+    state: State
+    # Why it is not ready, in a sentence fit for the public.
     detail: str | None
+    # The part of its download that has arrived.
     progress: float | None
+    # How many rounds it can hold at once.
     places: int
     weight: float
 
 
 def sync_builtins() -> None:
-    agent, _ = Agent.objects.get_or_create(slug="eliza", defaults={"name": "ELIZA"})
-    config = {"script": load_script().digest}
-    AgentVersion.objects.get_or_create(agent=agent, number=1, defaults={"kind": "eliza", "config": config})
+    """For start-up. Raises SetupError where a setting cannot be right."""
+    for builtin, version in _playing():
+        builtin.prepare(version)
 
 
 def lineup() -> list[Standing]:
-    places = max(1, round(200 * settings.RATE_FACTOR))
-    versions = AgentVersion.objects.filter(agent__slug="eliza")
-    return [Standing(v.pk, "eliza", "ELIZA", "ready", None, None, places, 1.0) for v in versions]
+    """Best first, ready or not."""
+    return [
+        Standing(
+            version.pk,
+            version.agent.slug,
+            version.agent.name,
+            **asdict(builtin.condition(version)),
+            weight=builtin.weight,
+        )
+        for builtin, version in _playing()
+    ]
 
 
 def witness_for(version_id: int) -> Witness:
-    return Eliza()
+    """A round that outlived its version plays on with today's, as long as the model is the same."""
+    version = AgentVersion.objects.select_related("agent").get(pk=version_id)
+    builtin = next((b for b in _builtins() if b.identity.slug == version.agent.slug), None)
+    return builtin.witness(version) if builtin else _Gone(version.agent.name)
 
 
 def describe_builtins() -> list[str]:
-    return ["ELIZA is ready to play."]
+    """Lines for the operator. They may name paths, but never a key."""
+    return ["ELIZA is ready to play.", *describe_local(), *describe_hosted()]
+
+
+def _builtins() -> list[Builtin]:
+    # Found afresh each time, since `turinggame models use` changes the model under a running site.
+    return [builtin for builtin in (hosted_builtin(), local_builtin(), ElizaBuiltin()) if builtin]
+
+
+def _playing() -> list[tuple[Builtin, AgentVersion]]:
+    builtins = _builtins()
+    return list(zip(builtins, versions_of([builtin.identity for builtin in builtins]), strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class _Gone:
+    name: str
+
+    async def reply(self, conversation: Conversation) -> str:
+        raise WitnessError(f"{self.name} no longer plays here.")

@@ -1,12 +1,12 @@
 """Reads ELIZA's script, and matches its patterns against a clause."""
 
-import hashlib
-import json
 import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+from agents.digest import digest
 
 Words = list[str]
 WILDCARD = "*"
@@ -73,7 +73,7 @@ def load_script() -> Script:
         for entry in source["keyword"]
     ]
     return Script(
-        digest=hashlib.sha256(json.dumps(source).encode()).hexdigest()[:16],
+        digest=digest(source),
         spellings=source["spellings"],
         reflections=source["reflections"],
         lines=source["lines"],

@@ -1,0 +1,24 @@
+"""What is sent to a model's server, and what comes back."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    # With any /v1.
+    base_url: str
+    model: str
+    key: str = field(default="", repr=False)
+    seconds: float = 30
+    # Whether the operator's proxy and OPENAI_* headers go with the call, which suits only their own provider.
+    uses_environment: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The model's words, not yet cleaned."""
+
+    text: str
+    # The token limit ended it, perhaps in the middle of a word.
+    cut: bool = False
+    tokens: int = 0

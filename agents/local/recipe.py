@@ -1,0 +1,68 @@
+"""Reads the local agent's recipe, and writes its prompts."""
+
+import re
+import tomllib
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from agents.adapters.turns import recent
+from agents.digest import digest
+from agents.persona import TRAITS, Persona
+from turinggame.core.transcript import Transcript
+
+_LABELS = {"A": "Them", "B": "Me"}
+# With the preamble and the reply, this fits the model's context even at one token a byte.
+_HISTORY_BYTES = 1600
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A kind of message, and the first words of a fitting reply."""
+
+    name: str
+    when: re.Pattern[str]
+    starts: list[str]
+    brief: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    digest: str
+    preamble: str
+    about: str
+    openings: list[str]
+    follow_ups: list[str]
+    stalls: list[str]
+    borrowed: re.Pattern[str]
+    sampling: dict[str, Any]
+    cues: tuple[Cue, ...]
+
+    def prompt(self, persona: Persona, transcript: Transcript) -> str:
+        lines = [f"{_LABELS[m.speaker]}: {m.text}\n" for m in recent(transcript, _HISTORY_BYTES)]
+        return f"{self.preamble}{self.about.format_map(asdict(persona))}\n{''.join(lines)}{_LABELS['B']}:"
+
+
+@cache
+def load_recipe() -> Recipe:
+    source = tomllib.loads(files(__package__).joinpath("recipe.toml").read_text(encoding="utf-8"))
+    return Recipe(
+        digest=digest(source, TRAITS),
+        preamble=source["preamble"],
+        about=source["about"],
+        openings=source["openings"],
+        follow_ups=source["follow_ups"],
+        stalls=source["stalls"],
+        borrowed=re.compile(rf"\b(?:{source['borrowed']})\b"),
+        sampling=source["sampling"],
+        cues=tuple(
+            Cue(
+                cue["name"],
+                re.compile(re.sub(r"\n\s*", "", cue["when"])),
+                cue["starts"],
+                cue.get("brief", False),
+            )
+            for cue in source["cue"]
+        ),
+    )
