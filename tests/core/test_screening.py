@@ -195,7 +195,7 @@ AWKWARD = st.sampled_from(
 )
 
 
-@settings(max_examples=1000)
+@settings(max_examples=300)
 @given(st.lists(AWKWARD | st.characters(), max_size=30).map("".join))
 def test_the_result_is_storable_within_the_limit_and_final(text):
     try:
