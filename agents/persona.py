@@ -4,10 +4,12 @@ import random
 from dataclasses import dataclass
 
 # Any change here makes a new version of each agent that uses it.
+_NAMES = {
+    "guy": "sam, alex, tom, ben, josh, dan, luke, chris, ryan, matt, omar, jake, nick, raj, sean, kevin",
+    "girl": "jess, nina, katie, priya, megan, hannah, leah, zoe, amy, erin, rosa, tara, beth, mia, holly",
+}
 _OPTIONS = {
-    "name": "sam, alex, jess, tom, nina, ben, katie, josh, priya, dan, megan, luke, hannah, chris, "
-    "leah, ryan, zoe, matt, amy, omar, erin, jake, rosa, nick, tara, will, beth, sean, mia, "
-    "kevin, holly, adam",
+    "name": ", ".join(_NAMES.values()),
     "age": ", ".join(map(str, range(20, 42))),
     "city": "chicago, denver, seattle, austin, boston, toronto, portland, atlanta, phoenix, dublin, "
     "glasgow, bristol, manchester, vancouver, pittsburgh, nashville, minneapolis, melbourne",
@@ -33,6 +35,7 @@ TRAITS = {trait: options.split(", ") for trait, options in _OPTIONS.items()}
 @dataclass(frozen=True, slots=True)
 class Persona:
     name: str
+    gender: str
     age: str
     city: str
     job: str
@@ -51,4 +54,5 @@ class Persona:
 
 def draw_persona(seed: int) -> Persona:
     chance = random.Random(f"persona/{seed}")
-    return Persona(**{trait: chance.choice(values) for trait, values in TRAITS.items()})
+    traits = {trait: chance.choice(values) for trait, values in TRAITS.items()}
+    return Persona(gender="guy" if traits["name"] in _NAMES["guy"].split(", ") else "girl", **traits)

@@ -3,14 +3,13 @@
 import random
 import re
 from dataclasses import asdict, dataclass
-from itertools import cycle, islice, takewhile
+from itertools import cycle, takewhile
 
 from agents.local.recipe import Cue, Recipe
 from agents.persona import Persona
 from turinggame.core.normalising import normalise
 from turinggame.core.transcript import Transcript
 
-_ATTEMPTS = 4
 _SPELLINGS = {
     **{"u": "you", "ya": "you", "r": "are", "ur": "your", "whats": "what's", "im": "i'm", "youre": "you're"},
     **{"wbu": "what about you", "hbu": "what about you", "wyd": "what are you doing", "pls": "please"},
@@ -22,38 +21,42 @@ _TURNED_BACK = re.compile(r"(?:(?:what|how) about|\band|[,.!]|^) ?(?:you|yours|y
 _OWN_NAME = re.compile(
     r"(?:my name is|my name's|call me|name's) ([a-z]{2,15})\b"
     r"|i'm ([a-z]{2,15}),? (?:btw|by the way|nice to meet|what's your name)"
-    r"|^(?:hi|hey|hello|hiya)\W+(?:there\W+)?(?:i'm|it's|this is) ([a-z]{2,15})(?<!ing)(?<!ed)(?:[.,!]|$)"
+    r"|^(?:hi|hey|hello|hiya|evening|morning)\W+(?:there\W+)?"
+    r"(?:i'm|it's|this is) ([a-z]{2,15})(?<!ing)(?<!ed)(?:[.,!]|$)"
     r"|^(?:\w+, )?(?!(?:same|not|new|over|in|out|still|cold|hot|good|fine)\b)([a-z]{2,15})(?<!ing) here\b"
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    words: str = ""
-    brief: bool = False
+    words: str
+    brief: bool
+    temperature: float
 
 
 def starts_for(
     recipe: Recipe, persona: Persona, transcript: Transcript, chance: random.Random
 ) -> list[Start]:
     """A way to begin for each attempt. With no cue, the model is left to itself."""
-    facts = asdict(persona) | {"them": _their_name(transcript)}
+    facts = asdict(persona) | {"them": their_name(transcript)}
     said = transcript.said_by("B")
 
-    def in_order(options: list[str], brief: bool = False) -> list[Start]:
+    def in_order(options: list[str], brief: bool, temperatures: list[float]) -> list[Start]:
         words = [option.format_map(facts) for option in chance.sample(options, len(options))]
         words.sort(key=lambda start: any(text.lower().startswith(start) for text in said))
-        return [Start(start, brief) for start in words]
+        return [Start(start, brief, temperature) for start, temperature in zip(cycle(words), temperatures)]
 
     if not transcript.messages:
-        starts = in_order(recipe.openings)
+        options, brief = recipe.openings, False
     elif transcript.messages[-1].speaker == "B":
-        starts = in_order(recipe.follow_ups)
+        options, brief = recipe.follow_ups, False
     elif cue := cue_for(recipe, transcript):
-        starts = in_order(cue.starts, cue.brief)
+        options, brief = cue.starts, cue.brief
     else:
-        starts = [Start()]
-    return [*islice(cycle(starts), _ATTEMPTS), *in_order(recipe.stalls, brief=True)[:2]]
+        options, brief = [""], False
+    return in_order(options, brief, recipe.temperatures) + in_order(
+        recipe.stalls, True, recipe.temperatures[:2]
+    )
 
 
 def cue_for(recipe: Recipe, transcript: Transcript) -> Cue | None:
@@ -63,7 +66,7 @@ def cue_for(recipe: Recipe, transcript: Transcript) -> Cue | None:
     # "Fine, you?" asks the witness its own question.
     if asked and _TURNED_BACK.search(asked[0]):
         asked += own
-    cues = [cue for cue in recipe.cues if "{them}" not in "".join(cue.starts) or _their_name(transcript)]
+    cues = [cue for cue in recipe.cues if "{them}" not in "".join(cue.starts) or their_name(transcript)]
     return next((cue for text in asked for cue in cues if cue.when.search(text)), None)
 
 
@@ -72,7 +75,7 @@ def plain(text: str) -> str:
     return _WORD.sub(lambda word: _SPELLINGS.get(word[0], word[0]), normalise(text).lower())
 
 
-def _their_name(transcript: Transcript) -> str | None:
+def their_name(transcript: Transcript) -> str | None:
     for text in reversed(transcript.said_by("A")):
         if found := _OWN_NAME.search(plain(text)):
             return next(name for name in found.groups() if name)

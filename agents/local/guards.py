@@ -3,7 +3,7 @@
 import re
 from dataclasses import astuple
 
-from agents.local.cues import plain
+from agents.local.cues import plain, their_name
 from agents.local.recipe import Recipe
 from agents.persona import Persona
 from turinggame.core.blocking import cause_to_block
@@ -18,7 +18,8 @@ _CONFESSION = re.compile(
     r"|\bi don't (?:have (?:a body|feelings|emotions)|eat\W*$|sleep\W*$)"
 )
 _YES = re.compile(
-    r"(?:(?:oh|haha|lol|well),? )?(?:ye[aspah]+|yup|sure|i am\W*$|i guess|maybe|probably|i think so|you're right)"
+    r"(?:(?:oh|haha|lol|well),? )?"
+    r"(?:ye[aspah]+|yup|sure|i am\W*$|i guess|maybe|probably|i think so|you're right)"
 )
 _NO = re.compile(r"(?:(?:oh|haha|lol|well),? )?(?:no|nope|nah|not really|i'm not|i don't)\b")
 _OF_MACHINES = re.compile(rf"\b(?:{_MACHINE}|llm|code|software|silicon|circuit|server|neural|algorithm)s?\b")
@@ -33,14 +34,18 @@ _NOT_CHAT = re.compile(r'[{}\[\]<>`=_|\\#*"]|:(?![()dp](?:\W|$))(?!\d\d)|\d{5}|\
 _DANGLING = re.compile(r"(?:,|\b(?:a|an|the|and|but|or|my|your|because|i|i'm))$")
 _CLAIMS = {
     "name": re.compile(r"\b(?:my name is|my name's|call me) (\w+)"),
+    "gender": re.compile(r"\bi(?:'m| am) a (guy|girl|man|woman|boy)\b"),
     "age": re.compile(r"\bi(?:'m| am) (\d\d)\b"),
     "city": re.compile(r"\bi(?:'m from| am from| live in) (?!an? |the |my )(\w+)"),
     "job": re.compile(
-        r"\bi(?:'m| am| work as) an? (?!bit|little|big|huge|real|normal|regular|good|bad|fan|person|human)"
-        r"(?!\w+ (?:person|fan|lover|drinker|owl|guy|girl))(\w+)"
+        r"\bi(?:'m| am| work as) an? (?!bit|little|big|huge|real|normal|regular|good|bad|fan|person|human"
+        r"|newbie|beginner|mess)"
+        r"(?!\w+ (?:person|fan|lover|drinker|owl|guy|girl)|guy|girl)(\w+)"
     ),
     "pet": re.compile(r"\b(?:my|i have an?) (dog|cat|pupp|kitten|rabbit|hamster)"),
 }
+_UNSURE = re.compile(r"(?:(?:oh|haha|lol|well),? )?(?:i don't know|i'm not (?:really )?sure|no idea)")
+_OWN_LIFE = re.compile(r"\b(?:(?:do|did|have|are|were) you(?! know| think| remember)|your)\b")
 _WORD = re.compile(r"[\w']+")
 
 
@@ -50,15 +55,17 @@ def fault(reply: str, recipe: Recipe, persona: Persona, transcript: Transcript) 
     words = _WORD.findall(text)
     own = [_WORD.findall(plain(said)) for said in transcript.said_by("B")]
     theirs = [plain(said) for said in transcript.said_by("A")]
+    question = theirs[-1] if theirs else ""
     known = " ".join([*theirs, *astuple(persona)])
     checks = {
         "blocked": cause_to_block(reply),
-        "confession": _CONFESSION.search(text) or _admits(text, theirs[-1] if theirs else ""),
+        "confession": _CONFESSION.search(text) or _admits(text, question),
         "assistant": _ASSISTANT_SPEAK.search(text),
         "not chat": not words or _NOT_CHAT.search(reply.lower()),
         "unfinished": _DANGLING.search(text),
         "borrowed": any(word not in known for word in recipe.borrowed.findall(text)),
-        "contradiction": _contradicts(text, persona),
+        "contradiction": _contradicts(text, persona) or f"i'm {their_name(transcript)}" in text,
+        "vague": _UNSURE.match(text) and _OWN_LIFE.search(question),
         "echo": any(_mostly_within(words, _WORD.findall(said)) for said in theirs[-3:]),
         "repeat": _repeats(words, own),
     }

@@ -14,7 +14,7 @@ from turinggame.core.transcript import Transcript
 
 _LABELS = {"A": "Them", "B": "Me"}
 # With the preamble and the reply, this fits the model's context even at one token a byte.
-_HISTORY_BYTES = 1600
+_HISTORY_BYTES = 1200
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,7 @@ class Recipe:
     follow_ups: list[str]
     stalls: list[str]
     borrowed: re.Pattern[str]
+    temperatures: list[float]
     sampling: dict[str, Any]
     cues: tuple[Cue, ...]
 
@@ -55,6 +56,7 @@ def load_recipe() -> Recipe:
         follow_ups=source["follow_ups"],
         stalls=source["stalls"],
         borrowed=re.compile(rf"\b(?:{source['borrowed']})\b"),
+        temperatures=source["temperatures"],
         sampling=source["sampling"],
         cues=tuple(
             Cue(

@@ -16,7 +16,7 @@ from agents.witness import Conversation, WitnessError
 from turinggame.core.models.store import Status
 
 _SECONDS = 60
-_SHORTEST = 12
+_SHORTEST, _MOST_ADDED_WORDS = 12, 3
 _END = re.compile(r"[!?]+|(?<!\.)(?=\.(?: |$))")
 # A brief reply may still turn the question back.
 _BRIEF_END = re.compile(
@@ -41,6 +41,7 @@ class LocalWitness:
                 answer = await self._client.complete(
                     f"{prompt} {start.words}".rstrip(),
                     **recipe.sampling,
+                    temperature=start.temperature,
                     stop=["\n"],
                     seed=chance.getrandbits(31),
                 )
@@ -57,9 +58,10 @@ def finish(start: Start, answer: Answer) -> str | None:
         return None
     text = start.words + answer.text
     end = (_BRIEF_END if start.brief else _END).search(text, len(start.words) if start.brief else _SHORTEST)
-    if end:
-        text = text[: end.end()]
-    elif answer.cut:
+    text = text[: end.end()] if end else text
+    if start.brief and len(text.split()) > len(start.words.split()) + _MOST_ADDED_WORDS:
+        return start.words
+    if answer.cut and not end:
         return None
     try:
         return clean(Answer(text))
