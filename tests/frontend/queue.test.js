@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { ticketsFor } from "../../frontend/static/js/home/state.js";
-import { reminder, roundToEnter } from "../../frontend/static/js/lobby/state.js";
+import { reminder, roundToEnter, surplusTickets } from "../../frontend/static/js/lobby/state.js";
 import { agentNotes, opponentNote } from "../../frontend/static/js/practice/state.js";
 import { isLoopback, waitingScreen } from "../../frontend/static/js/waiting/state.js";
 
@@ -25,6 +25,12 @@ test("a tab goes to a match that it waited for, once", () => {
   assert.equal(roundToEnter(matched, { ...tab, onWaitingScreen: true }), "r");
   assert.equal(roundToEnter(matched, { awaited: ["t"], opened: ["r"], onWaitingScreen: true }), null);
   assert.equal(roundToEnter(me([ticket({ kind: "practice", round: "r" })]), { ...tab, onWaitingScreen: true }), null);
+});
+
+test("a ticket that arrived after its twin was matched is surplus", () => {
+  const [matched, late] = [ticket({ id: "a", state: "matched", round: "r" }), ticket({ id: "b" })];
+  assert.deepEqual(surplusTickets(me([matched, late]), [matched, late]), ["b"]);
+  assert.deepEqual(surplusTickets(me([matched, late]), [late]), []);
 });
 
 test("the reminder points to what is going on elsewhere", () => {

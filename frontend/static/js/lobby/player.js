@@ -36,9 +36,10 @@ export function onPlayerNews(signal, listener) {
 /** After a change of our own, so that the next screen does not wait for the push. */
 export async function refreshPlayer() {
   const before = player.me;
-  const me = await api("GET", "me");
+  const me = /** @type {Me} */ (await api("GET", "me"));
   // A push that came meanwhile may be the newer of the two.
   if (player.me === before) tell({ ...me, type: "me" });
+  return me;
 }
 
 /** @param {News} news */

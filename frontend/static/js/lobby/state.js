@@ -8,6 +8,15 @@ export function queued(me) {
 }
 
 /**
+ * A match withdraws a player's other tickets, but not one that was still on its way to the server.
+ * @param {Me} me @param {readonly {id: string}[]} taken the tickets of one click
+ */
+export function surplusTickets(me, taken) {
+  const ours = me.tickets.filter((ticket) => taken.some(({ id }) => id === ticket.id));
+  return ours.some((ticket) => ticket.round) ? ours.filter((ticket) => !ticket.round).map(({ id }) => id) : [];
+}
+
+/**
  * The round that this tab should go to by itself: one that it waited for, and has not opened yet.
  * @param {Me} me
  * @param {{awaited: readonly string[], opened: readonly string[], onWaitingScreen: boolean}} tab

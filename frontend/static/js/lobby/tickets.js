@@ -8,6 +8,7 @@ import { go } from "../shared/navigation.js";
 import { thisBrowser } from "../shared/storage.js";
 import { FORMATS } from "../shared/words.js";
 import { refreshPlayer } from "./player.js";
+import { surplusTickets } from "./state.js";
 
 /** @type {string | null} */
 let chimedFor = null;
@@ -29,19 +30,24 @@ export function rememberFormats(formats) {
  * @param {readonly TicketRequest[]} requests @param {AbortSignal} signal the calling screen's
  */
 export async function play(requests, signal) {
+  /** @type {Ticket[]} */
+  const taken = [];
   try {
     for (const request of requests) {
-      const ticket = /** @type {Ticket} */ (await api("POST", "tickets", request));
-      if (signal.aborted) return;
-      if (ticket.round) return await (ticket.kind === "practice" ? go(`/rounds/${ticket.round}`) : enterMatch(ticket.round));
+      if (!signal.aborted && !taken.at(-1)?.round) taken.push(await api("POST", "tickets", request));
     }
   } catch (error) {
     // The home page has the wording to agree to.
     if (error instanceof ApiError && (error.code === "consent_needed" || error.status === 401)) return go("/");
     throw error;
   }
-  await refreshPlayer();
-  if (!signal.aborted && location.pathname !== "/play") await go("/play");
+  const surplus = surplusTickets(await refreshPlayer(), taken);
+  if (surplus.length) await withdraw(surplus);
+
+  const last = taken.at(-1);
+  if (signal.aborted || !last) return;
+  if (last.round) await (last.kind === "practice" ? go(`/rounds/${last.round}`) : enterMatch(last.round));
+  else if (location.pathname !== "/play") await go("/play");
 }
 
 /** @param {readonly string[]} tickets their ids */

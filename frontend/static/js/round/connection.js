@@ -29,7 +29,7 @@ export function connectRound(id, signal, on) {
     probe: `rounds/${id}`,
     onFrame: receive,
     onStatus(online) {
-      if (online) resend();
+      if (online && caughtUp) resend();
       on.status(online);
     },
   });
@@ -44,16 +44,23 @@ export function connectRound(id, signal, on) {
     if (frame.type === "error") return refused(frame);
     if (frame.type === "ack") return update(acknowledge(round, frame.id));
     if (showsGap(round, frame)) return socket.reconnect();
-    if (frame.type === "pong") caughtUp = true;
-    update(frame.type === "pong" ? round : apply(round, frame));
+    if (frame.type === "pong") return catchUp();
+    // The server sends the log in one go, so this ping's pong marks its end.
+    if (frame.type === "started") socket.ping();
+    update(apply(round, frame));
+  }
+
+  function catchUp() {
+    if (caughtUp || !round.started) return;
+    caughtUp = true;
+    update(round);
+    resend();
   }
 
   /** @param {Refusal} refusal */
   function refused(refusal) {
     const outcome = refuse(round, refusal);
     if (refusal.code === "unavailable") setTimeout(resend, RESEND_MS);
-    // The text needs somewhere to go back to, even if the first pong is still on its way.
-    caughtUp = true;
     update(outcome.round);
     if (outcome.refused) on.refusal(outcome.refused, refusal.message);
   }

@@ -39,6 +39,12 @@ export class LastingSocket {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(frame));
   }
 
+  ping() {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#pingedAt.push(Date.now());
+    this.send({ type: "ping" });
+  }
+
   reconnect() {
     this.#drop();
     const longest = Math.min(LONGEST_RETRY_MS, 250 * 2 ** this.#failures++);
@@ -60,7 +66,7 @@ export class LastingSocket {
     this.#heard = true;
     this.#pingedAt = [];
     socket.onopen = () => {
-      this.#ping();
+      this.ping();
       this.#plan.onStatus(true);
     };
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
@@ -90,17 +96,11 @@ export class LastingSocket {
     if (!this.#socket) return;
     if (!this.#heard) return this.reconnect();
     this.#heard = false;
-    this.#ping();
-  }
-
-  #ping() {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#pingedAt.push(Date.now());
-    this.send({ type: "ping" });
+    this.ping();
   }
 
   #wake() {
-    if (this.#socket) this.#ping();
+    if (this.#socket) this.ping();
     else this.#connect();
   }
 
