@@ -1,0 +1,43 @@
+"""What a seat may ask for. Other seats go by the names that this one knows them by, and text is screened."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    seat: int
+    text: str
+    to: str | None = None
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GiveVerdict:
+    seat: int
+    confidence: int
+    human: bool | None = None
+    pick: str | None = None
+    reason: str | None = None
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    seat: int
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReportFailure:
+    """From an agent's seat: why it gave no reply."""
+
+    seat: int
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """From the clock."""
+
+
+Command = Say | GiveVerdict | Leave | ReportFailure | Tick

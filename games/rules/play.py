@@ -1,0 +1,124 @@
+"""The rules of play: which events follow from a command. A refusal is raised, and changes nothing."""
+
+from games.rules.commands import Command, GiveVerdict, Leave, ReportFailure, Say, Tick
+from games.rules.events import (
+    AgentFailed,
+    Closed,
+    Ending,
+    Event,
+    Finished,
+    Judged,
+    Revealed,
+    Said,
+    VerdictOpened,
+)
+from games.rules.formats import Place
+from games.rules.state import State, apply
+from turinggame.core.errors import Conflict, Forbidden, Invalid
+
+_ENDING_FOR_WITNESS: dict[Ending, Ending] = {
+    "verdict": "judged",
+    "left": "judge_left",
+    "no_verdict": "no_verdict",
+}
+
+
+def decide(state: State, command: Command, now: float) -> list[Event]:
+    if isinstance(command, Tick):
+        return _tick(state, now)
+    if state.finished or command.seat in state.closed or now >= state.verdicts_until:
+        raise round_is_over()
+    match command:
+        case Say():
+            return _say(state, command, now)
+        case GiveVerdict():
+            return _give_verdict(state, command, now)
+        case Leave():
+            return _close(state, Closed(now, command.seat, "left", command.id))
+        case ReportFailure():
+            return [AgentFailed(now, command.seat, command.cause)]
+
+
+def next_deadline(state: State) -> float | None:
+    """When a Tick will next cause something."""
+    if state.finished:
+        return None
+    return state.verdicts_until if state.may_judge.issuperset(state.judging) else state.ends_at
+
+
+def round_is_over() -> Conflict:
+    return Conflict("This round is over for you.", "closed")
+
+
+def _say(state: State, say: Say, now: float) -> list[Event]:
+    if now >= state.ends_at:
+        raise Conflict("Time is up, so that was not sent.", "time_up")
+    said = Said(now, say.seat, say.text, _addressee(state.setup.format.places[say.seat], say.to), say.id)
+    if say.seat in state.spoken:
+        return [said]
+    after = apply(state, said)
+    return [said, *_open_verdicts(after, [seat for seat in after.judging if after.has_exchange(seat)], now)]
+
+
+def _addressee(place: Place, name: str | None) -> int | None:
+    if name is None:
+        return None
+    if not place.picks:
+        raise Invalid("Only a three-party judge may set `to`.", "malformed")
+    return _witness_named(place, name, "to")
+
+
+def _witness_named(place: Place, name: str | None, field: str) -> int:
+    seat = place.seat_named(name)
+    if seat is None:
+        raise Invalid(f"`{field}` must be {' or '.join(place.names.values())}.", "malformed")
+    return seat
+
+
+def _open_verdicts(state: State, judges: list[int], now: float) -> list[Event]:
+    return [VerdictOpened(now, seat, state.verdicts_until) for seat in judges if seat not in state.may_judge]
+
+
+def _give_verdict(state: State, verdict: GiveVerdict, now: float) -> list[Event]:
+    seat, place = verdict.seat, state.setup.format.places[verdict.seat]
+    if not place.judges:
+        raise Forbidden("A witness gives no verdict.", "not_a_judge")
+    witness, human = _call(place, verdict)
+    if seat not in state.may_judge:
+        raise Conflict("A verdict can be given once everyone has spoken, or at time.", "too_early")
+    rated = state.setup.may_be_rated and state.has_exchange(seat)
+    return [
+        Judged(now, seat, witness, human, verdict.confidence, verdict.reason, verdict.id),
+        Revealed(now, seat, rated, correct=human == state.setup.is_human(witness)),
+        *(Revealed(now, other, rated) for other in _left_without_judge(state, seat)),
+        *_close(state, Closed(now, seat, "verdict")),
+    ]
+
+
+def _call(place: Place, verdict: GiveVerdict) -> tuple[int, bool]:
+    if place.picks:
+        return _witness_named(place, verdict.pick, "pick"), True
+    if verdict.human is None:
+        raise Invalid("`human` must be true or false.", "malformed")
+    return place.judges[0], verdict.human
+
+
+def _left_without_judge(state: State, leaver: int) -> list[int]:
+    return [seat for seat in state.playing if seat != leaver] if state.judging == [leaver] else []
+
+
+def _close(state: State, closed: Closed) -> list[Event]:
+    """The round goes on for any other judge, who is told nothing."""
+    if state.judging != [closed.seat]:
+        return [closed]
+    reason = _ENDING_FOR_WITNESS[closed.reason]
+    witnesses = [Closed(closed.at, seat, reason) for seat in _left_without_judge(state, closed.seat)]
+    return [closed, *witnesses, Finished(closed.at)]
+
+
+def _tick(state: State, now: float) -> list[Event]:
+    if state.finished or now < state.ends_at:
+        return []
+    if now < state.verdicts_until:
+        return _open_verdicts(state, state.judging, now)
+    return [*(Closed(now, seat, "no_verdict") for seat in state.playing), Finished(now)]

@@ -1,0 +1,123 @@
+"""The one projection of a round's log: what one seat may know, as numbered frames.
+
+Sockets, REST, agents and AI judges all read through it. Each frame is built field by field, so that a new
+event or field stays hidden until it is named here.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from games.rules import typing_hint
+from games.rules.events import AgentFailed, Closed, Event, Revealed, Said, Started, VerdictOpened
+from games.rules.state import Setup
+from turinggame.core.clock import iso
+from turinggame.core.transcript import Message, Transcript
+
+Frame = dict[str, Any]
+
+
+class View:
+    """Numbers frames for this viewer alone, since gaps in a shared count would show hidden activity."""
+
+    __slots__ = ("_ended", "_place", "_seat", "_seq", "_setup")
+
+    def __init__(self, setup: Setup, seat: int) -> None:
+        self._setup, self._seat, self._place = setup, seat, setup.format.places[seat]
+        self._seq = 0
+        self._ended = False
+
+    def see(self, events: Iterable[Event]) -> list[Frame]:
+        """The frames for the next events of the log."""
+        frames = []
+        for event in events:
+            if not self._ended and (frame := self._frame(event)):
+                self._seq += 1
+                frame["seq"] = self._seq
+                self._ended = frame["type"] == "ended"
+                frames.append(frame)
+        return frames
+
+    def _frame(self, event: Event) -> Frame | None:
+        match event:
+            case Said():
+                return self._own_message(event) if event.seat == self._seat else self._message(event)
+            case Started():
+                return self._started(event)
+            case AgentFailed() if self._setup.is_labelled and event.seat != self._seat:
+                return {"type": "notice", "text": event.words}
+            case VerdictOpened(seat=self._seat):
+                return {"type": "verdict_open", "closes_at": iso(event.closes_at)}
+            case Revealed(seat=self._seat):
+                return self._revealed(event)
+            case Closed(seat=self._seat):
+                return {"type": "ended", "reason": event.reason}
+        return None
+
+    def _started(self, event: Started) -> Frame:
+        frame: Frame = {
+            "type": "started",
+            "format": self._setup.format.name,
+            "role": self._place.role,
+            "kind": self._setup.kind,
+            "at": iso(event.at),
+            "ends_at": iso(event.ends_at),
+            "opens": event.opener == self._seat,
+        }
+        if self._setup.is_labelled:
+            frame["agent"] = self._setup.agent
+        if event.opener in self._place.names:
+            frame["typing"] = typing_hint.at_start([self._place.names[event.opener]], event.at)
+        return frame
+
+    def _message(self, event: Said) -> Frame | None:
+        name = self._place.names.get(event.seat)
+        if name is None or event.to not in (None, self._seat):
+            return None
+        return {"type": "message", "from": name, "text": event.words, "at": iso(event.at)}
+
+    def _own_message(self, event: Said) -> Frame:
+        names = self._place.names
+        frame: Frame = {"type": "message", "from": "you", "text": event.words, "at": iso(event.at)}
+        if event.command is not None:
+            frame["id"] = json.loads(event.command)
+        if self._place.picks:
+            frame["to"] = None if event.to is None else names[event.to]
+        hearers = list(names.values()) if event.to is None else [names[event.to]]
+        hint = typing_hint.in_practice if self._setup.is_labelled else typing_hint.after_message
+        frame["typing"] = hint(hearers, event.at)
+        return frame
+
+    def _revealed(self, event: Revealed) -> Frame:
+        frame: Frame = {
+            "type": "revealed",
+            "truth": self._truth(),
+            "agent": self._setup.agent,
+            "rated": event.rated,
+        }
+        return frame if event.correct is None else frame | {"correct": event.correct}
+
+    def _truth(self) -> dict[str, str]:
+        """A witness is shown what their judge was shown."""
+        places = self._setup.format.places
+        judge = self._place if self._place.judges else next(p for p in places if self._seat in p.judges)
+        return {
+            judge.names[seat]: "human" if self._setup.is_human(seat) else "machine" for seat in judge.judges
+        }
+
+
+def project(setup: Setup, seat: int, events: Iterable[Event]) -> list[Frame]:
+    return View(setup, seat).see(events)
+
+
+def messages_in(frames: Iterable[Frame]) -> list[Message]:
+    """The viewer is speaker B. Erased messages are passed over."""
+    return [
+        Message("B" if frame["from"] == "you" else "A", frame["text"])
+        for frame in frames
+        if frame["type"] == "message" and frame["text"] is not None
+    ]
+
+
+def transcript_of(setup: Setup, witness: int, events: Iterable[Event]) -> Transcript:
+    return Transcript(tuple(messages_in(project(setup, witness, events))))

@@ -1,0 +1,76 @@
+"""A round as a value, and what each event does to it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from games.rules.events import Closed, Event, Finished, Said, Started, VerdictOpened
+from games.rules.formats import Format
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What is fixed before the first event."""
+
+    format: Format
+    # For each seat, the agent's name, or None for a person.
+    agents: tuple[str | None, ...]
+    kind: str = "public"
+    may_be_rated: bool = True
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.kind == "practice"
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, agent in enumerate(self.agents) if agent is None]
+
+    @property
+    def agent(self) -> str | None:
+        return next((agent for agent in self.agents if agent is not None), None)
+
+    def is_human(self, seat: int) -> bool:
+        return self.agents[seat] is None
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    setup: Setup
+    ends_at: float = 0.0
+    verdicts_until: float = 0.0
+    spoken: frozenset[int] = frozenset()
+    may_judge: frozenset[int] = frozenset()
+    closed: frozenset[int] = frozenset()
+    finished: bool = False
+
+    @property
+    def playing(self) -> list[int]:
+        """The people who are still in the round."""
+        return [seat for seat in self.setup.people if seat not in self.closed]
+
+    @property
+    def judging(self) -> list[int]:
+        return [seat for seat in self.playing if self.setup.format.places[seat].judges]
+
+    def has_exchange(self, judge: int) -> bool:
+        return judge in self.spoken and self.spoken.issuperset(self.setup.format.places[judge].judges)
+
+
+def apply(state: State, event: Event) -> State:
+    match event:
+        case Said():
+            return state if event.seat in state.spoken else replace(state, spoken=state.spoken | {event.seat})
+        case Started():
+            return replace(state, ends_at=event.ends_at, verdicts_until=event.verdicts_until)
+        case VerdictOpened():
+            return replace(state, may_judge=state.may_judge | {event.seat})
+        case Closed():
+            return replace(state, closed=state.closed | {event.seat})
+        case Finished():
+            return replace(state, finished=True)
+    return state
+
+
+def replay(setup: Setup, events: Iterable[Event]) -> State:
+    return reduce(apply, events, State(setup))
