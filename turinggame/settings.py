@@ -53,13 +53,21 @@ if SCALED:
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "turinggame.core.redis_layer.PipelinedLayer",
-            # redis-py times an idle socket out after 5 s unless told not to.
             "CONFIG": {
-                "hosts": [{"address": REDIS_URL, "socket_timeout": None, "socket_connect_timeout": 5}]
+                # redis-py times an idle socket out after 5 s unless told not to.
+                "hosts": [{"address": REDIS_URL, "socket_timeout": None, "socket_connect_timeout": 5}],
+                # Pub/sub ignores the database number, which is all that may keep two sites apart.
+                "prefix": f"turinggame{urlsplit(REDIS_URL).path.strip('/') or 0}",
             },
         }
     }
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": {"socket_timeout": 2, "socket_connect_timeout": 2},
+        }
+    }
     CELERY_BROKER_URL = REDIS_URL
 else:
     DATABASES = {
@@ -81,7 +89,7 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 50_000},
         }
     }
-    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
 
 # Work is a row first and a sweeper queues it again, so the broker need keep nothing.
@@ -147,6 +155,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 # Cookies ignore ports, so Django's default names would clash with other sites on localhost.
 SESSION_COOKIE_NAME = "turinggame_session"
 CSRF_COOKIE_NAME = "turinggame_csrf"
+CSRF_FAILURE_VIEW = "frontend.views.errors.csrf_failure"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -160,7 +169,14 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "turinggame.core.api.answer_error",
     "URL_FORMAT_OVERRIDE": None,
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Turing Game", "VERSION": "1", "COMPONENT_SPLIT_REQUEST": True}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Turing Game",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    # Without the default hook, choices stay beside their fields.
+    "POSTPROCESSING_HOOKS": [],
+}
 
 LOGGING = {
     "version": 1,

@@ -1,3 +1,35 @@
+from django.db import Error, connection
+from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
+from drf_spectacular.views import SpectacularAPIView
 
-urlpatterns = [path("api/v1/", include("turinggame.accounts.api"))]
+from turinggame.core.http import error_body
+
+
+def healthz(request: HttpRequest) -> JsonResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return JsonResponse(error_body("unavailable", "The database cannot be reached."), status=503)
+    return JsonResponse({"status": "ok"})
+
+
+_schema = SpectacularAPIView.as_view(
+    renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer],
+    authentication_classes=[],
+)
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("api/v1/schema", _schema),
+    path("api/v1/", include("turinggame.accounts.api")),
+    path("api/v1/", include("games.live.api")),
+    path("api/v1/", include("games.leaderboard.api")),
+    path("", include("frontend.urls")),
+]
+
+handler400 = "frontend.views.errors.bad_request"
+handler404 = "frontend.views.errors.not_found"
+handler500 = "frontend.views.errors.server_error"

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 
 from turinggame.accounts.models import User
 from turinggame.accounts.services import user_with_token
+from turinggame.core.errors import Forbidden
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -73,3 +74,10 @@ def _is_own_origin(origin: str, host: str) -> bool:
         return bool(origin) and (origin == settings.PUBLIC_URL or urlsplit(origin).netloc == host != "")
     except ValueError:
         return False
+
+
+def socket_player(scope: dict[str, Any]) -> User:
+    user = socket_user(scope)
+    if user is None:
+        raise Forbidden("Send a Bearer token, or the cookie with this site's Origin.")
+    return user

@@ -1,0 +1,70 @@
+"""Fits each format's board, and stores the snapshot."""
+
+from typing import Any
+
+from agents.models import AgentVersion
+from games.leaderboard import sources
+from games.leaderboard.models import Board, JudgeRow
+from games.leaderboard.ratings import Rating, Ratings, fit, rank_among
+from games.rules.formats import FORMATS
+from turinggame.core import clock
+from turinggame.core.db import exclusively
+
+
+def refit() -> None:
+    for format in FORMATS.values():
+        _store(format.name, fit(sources.verdicts_in(format)))
+
+
+def _store(format: str, ratings: Ratings) -> None:
+    names = {str(version.pk): str(version) for version in AgentVersion.objects.select_related("agent")}
+    snapshot = {
+        "fitted_at": clock.utcnow(),
+        "verdicts": sum(judge.verdicts for judge in ratings.judges if judge.kind == "human"),
+        "agents": [
+            {"rank": rank_among(agent, ratings.agents), "name": names[agent.name], **_as_witness(agent)}
+            for agent in ratings.agents
+        ],
+        "people": _as_witness(ratings.people) if ratings.people else None,
+    }
+    rows = _judge_rows(ratings.judges)
+    with exclusively("boards"):
+        board, _ = Board.objects.update_or_create(format=format, defaults=snapshot)
+        board.judges.all().delete()
+        for row in rows:
+            row.board = board
+        JudgeRow.objects.bulk_create(rows, batch_size=500)
+
+
+def _judge_rows(judges: list[Rating]) -> list[JudgeRow]:
+    rows: list[JudgeRow] = []
+    rank, above = 0, None
+    for judge in judges:
+        user_id = sources.user_id_of(judge.name) if judge.kind == "human" else None
+        if judge.kind == "human" and user_id is None:
+            continue
+        if (judge.low, judge.rate) != above:
+            rank, above = len(rows) + 1, (judge.low, judge.rate)
+        figures = {
+            "rank": rank,
+            "kind": judge.kind,
+            "accuracy": judge.rate,
+            "correct": judge.hits,
+            **_common(judge),
+        }
+        ai_name = judge.name if judge.kind == "machine" else ""
+        rows.append(JudgeRow(position=len(rows), user_id=user_id, ai_name=ai_name, figures=figures))
+    return rows
+
+
+def _as_witness(rating: Rating) -> dict[str, Any]:
+    return {"pass_rate": rating.rate, "passed": rating.hits, **_common(rating)}
+
+
+def _common(rating: Rating) -> dict[str, Any]:
+    return {
+        "low": rating.low,
+        "high": rating.high,
+        "verdicts": rating.verdicts,
+        "provisional": rating.provisional,
+    }

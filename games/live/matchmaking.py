@@ -1,0 +1,136 @@
+"""Pair, then toss: two people are paired first, and only then does a coin say whom each talks to."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+from random import Random, SystemRandom
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
+
+from games.live import starting, topics
+from games.live.models import QUEUED, Kind, Match, Ticket
+from games.live.places import Places
+from games.live.starting import Plan, Seating
+from games.rules.formats import TWO_PARTY
+from turinggame.core import clock
+from turinggame.core.db import exclusively
+from turinggame.core.hub import hub
+
+LOCK = "matchmaking"
+ALONE_SECONDS = 10
+RATED_PAIRINGS_A_DAY = 3
+
+# Keeps the lock short, since in SQLite it holds up every round's messages too.
+_MATCHES_A_TURN = 10
+
+random: Random = SystemRandom()
+
+
+def run() -> None:
+    """One turn over every pool."""
+    if not queued().exists():
+        return
+    with exclusively(LOCK):
+        _mark(list(queued().filter(lapses_at__lte=clock.utcnow())), Ticket.State.GONE)
+        match(queued())
+
+
+def queued() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(state__in=QUEUED)
+
+
+def match(tickets: QuerySet[Ticket]) -> None:
+    """Starts the rounds that these tickets allow, and tells the rest why they wait. Hold the lock."""
+    waiting = list(tickets.order_by("created_at"))
+    places: Places | None = None
+    playing: set[int] = set()
+    held_up: set[Ticket] = set()
+    for first, second in _pairs(waiting, playing):
+        places = places or Places()
+        if plan := _plan(first, second, places):
+            starting.start(plan)
+            playing |= {first.user_id, second.user_id}
+            queued().filter(user__in=[first.user_id, second.user_id]).update(state=Ticket.State.GONE)
+        else:
+            held_up |= {first, second}
+        if len(playing) >= 2 * _MATCHES_A_TURN:
+            transaction.on_commit(partial(hub.nudge, topics.MATCHMAKING))
+            return
+    rest = [ticket for ticket in waiting if ticket.user_id not in playing]
+    since = clock.utcnow() - timedelta(seconds=ALONE_SECONDS * settings.TIME_SCALE)
+    _mark([ticket for ticket in rest if ticket in held_up], Ticket.State.WAITING, "agents_busy")
+    _mark([t for t in rest if t not in held_up and t.created_at <= since], Ticket.State.ALONE)
+
+
+def are_strangers(first: Ticket, second: Ticket) -> bool:
+    return first.user_id != second.user_id and not (first.browser and first.browser == second.browser)
+
+
+def _pairs(tickets: list[Ticket], playing: set[int]) -> Iterator[tuple[Ticket, Ticket]]:
+    """Longest wait first. The caller adds to `playing` as it goes."""
+    now = clock.utcnow()
+    unpaired: dict[tuple[str, str], list[Ticket]] = defaultdict(list)
+    for ticket in tickets:
+        # An inviter is often in another app, sending the link, when their friend arrives.
+        if ticket.user_id in playing or (ticket.kind == Kind.PUBLIC and ticket.present_until <= now):
+            continue
+        others = unpaired[ticket.pool, ticket.format]
+        others[:] = [other for other in others if other.user_id not in playing]
+        if partner := next((other for other in others if are_strangers(other, ticket)), None):
+            others.remove(partner)
+            yield partner, ticket
+        else:
+            others.append(ticket)
+
+
+def _plan(first: Ticket, second: Ticket, places: Places) -> Plan | None:
+    is_two_party = first.format == TWO_PARTY.name
+    # Both places are found before the toss, so that it can always go either way.
+    agents = places.reserve(2 if is_two_party else 1, first.agent, random)
+    if agents is None:
+        return None
+    people = random.sample([first, second], 2)
+    seatings = _toss(people, agents) if is_two_party else [_judge_and_witnesses(people, agents[0])]
+    places.take([sitter for seating in seatings for sitter in seating if isinstance(sitter, int)])
+    pair = _pair_key(first, second) if first.kind == Kind.PUBLIC else ""
+    opener = random.randrange(2) if is_two_party else 0
+    return Plan(seatings, opener, random.getrandbits(62), _unrated_because(first, second, pair), pair)
+
+
+def _toss(people: list[Ticket], agents: list[int]) -> list[Seating]:
+    """Either way each person keeps their seat number, and so the same advice on who opens."""
+    return [people] if random.random() < 0.5 else [[people[0], agents[0]], [agents[1], people[1]]]
+
+
+def _judge_and_witnesses(people: list[Ticket], agent: int) -> Seating:
+    judge, witness = sorted(people, key=lambda ticket: ticket.role == "witness")
+    witnesses: list[Ticket | int] = [witness, agent]
+    return [judge, *random.sample(witnesses, 2)]
+
+
+def _pair_key(first: Ticket, second: Ticket) -> str:
+    ids = sorted([first.user_id, second.user_id])
+    return salted_hmac("turinggame.pair", str(ids), algorithm="sha256").hexdigest()[:32]
+
+
+def _unrated_because(first: Ticket, second: Ticket, pair: str) -> str:
+    if first.kind != Kind.PUBLIC:
+        return first.kind
+    if settings.LOOPBACK_ONLY:
+        return ""
+    if first.address == second.address:
+        return "same_address"
+    today = Match.objects.filter(pair=pair, created_at__gt=clock.utcnow() - timedelta(days=1))
+    return "repeat_pair" if today.count() >= RATED_PAIRINGS_A_DAY else ""
+
+
+def _mark(tickets: list[Ticket], state: str, note: str = "") -> None:
+    changed = [ticket for ticket in tickets if (ticket.state, ticket.note) != (state, note)]
+    if changed:
+        Ticket.objects.filter(pk__in=[ticket.pk for ticket in changed]).update(state=state, note=note)
+    for user_id in {ticket.user_id for ticket in changed}:
+        transaction.on_commit(partial(topics.tell_tickets_changed, user_id))

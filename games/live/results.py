@@ -1,0 +1,128 @@
+"""A round's result, as one person may see it after their reveal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from games.live import log
+from games.live.log import Table
+from games.live.models import AiVerdict, Round, Seat
+from games.rules.events import Closed, Event, Finished, Judged
+from games.rules.projection import Frame, project
+from judges import bench
+from turinggame.core.errors import Conflict
+
+Json = dict[str, Any]
+
+
+def result_for(seat: Seat) -> Json:
+    table, events = log.load(seat.round_id)
+    frames = project(table.setup, seat.number, events)
+    revealed = _reveal_in(frames)
+    round = seat.round
+    unrated_because = _unrated_because(round, revealed)
+    agent = Seat.objects.filter(round=round, agent__isnull=False).values_list("agent__agent__slug").first()
+    return {
+        "id": seat.pk,
+        "format": round.format,
+        "medium": round.medium,
+        "kind": round.kind,
+        "role": frames[0]["role"],
+        "seat": _witness_label(table, seat.number),
+        "rated": unrated_because is None,
+        "unrated_because": unrated_because,
+        "truth": revealed["truth"],
+        "agent": {"slug": agent[0], "name": revealed["agent"]} if agent else None,
+        "verdict": _own_verdict(table, seat.number, events, revealed),
+        "transcript": [
+            {name: frame[name] for name in ("from", "text", "at", "to") if name in frame}
+            for frame in frames
+            if frame["type"] == "message"
+        ],
+        "verdicts": [
+            *_peoples_verdicts(table, seat.number, events),
+            *_ai_verdicts(table, seat.number, events),
+        ],
+    }
+
+
+def _reveal_in(frames: list[Frame]) -> Frame:
+    if revealed := next((frame for frame in frames if frame["type"] == "revealed"), None):
+        return revealed
+    if frames[-1]["type"] == "ended":
+        raise Conflict("This round ended for you without a verdict, so it has no reveal.", "no_verdict")
+    raise Conflict("This round has not been revealed to you yet.", "not_revealed")
+
+
+def _unrated_because(round: Round, revealed: Frame) -> str | None:
+    if round.is_void:
+        return "void"
+    return round.unrated_because or (None if revealed["rated"] else "no_exchange")
+
+
+def _witness_label(table: Table, viewer: int) -> str | None:
+    return next((p.names[viewer] for p in table.setup.format.places if p.picks and viewer in p.judges), None)
+
+
+def _verdict_by(seat: int, events: list[Event]) -> Judged | None:
+    return next((event for event in events if isinstance(event, Judged) and event.seat == seat), None)
+
+
+def _own_verdict(table: Table, viewer: int, events: list[Event], revealed: Frame) -> Json | None:
+    judged, place = _verdict_by(viewer, events), table.setup.format.places[viewer]
+    if judged is None:
+        return None
+    call = {"pick": place.names[judged.witness]} if place.picks else {"human": judged.human}
+    return {**call, "confidence": judged.confidence, "reason": judged.words, "correct": revealed["correct"]}
+
+
+def _peoples_verdicts(table: Table, viewer: int, events: list[Event]) -> Iterator[Json]:
+    places = table.setup.format.places
+    for seat in table.setup.people:
+        if viewer not in places[seat].judges:
+            continue
+        entry = _entry(places[viewer].names[seat], "human", "you")
+        if judged := _verdict_by(seat, events):
+            human = judged.human == (judged.witness == viewer)
+            p_human = (judged.confidence if human else 100 - judged.confidence) / 100
+            yield entry | _given(human, p_human, judged.words)
+        elif any(isinstance(event, Closed) and event.seat == seat for event in events):
+            yield entry | {"state": "none"}
+        else:
+            yield entry | {"waiting_for": "partner"}
+
+
+def _ai_verdicts(table: Table, viewer: int, events: list[Event]) -> Iterator[Json]:
+    """On those whom the viewer judged, and on the viewer. A reason may quote words that no other has seen."""
+    format = table.setup.format
+    about = {seat: format.places[viewer].names[seat] for seat in format.places[viewer].judges}
+    if viewer in format.witnesses:
+        about[viewer] = "you"
+    for seat, name in about.items():
+        if not isinstance(events[-1], Finished):
+            yield from (
+                _entry(j.name, "machine", name) | {"waiting_for": "partner"} for j in bench.installed()
+            )
+            continue
+        for verdict in AiVerdict.objects.filter(witness=table.occupants[seat].seat_id).order_by("pk"):
+            yield _entry(verdict.judge_name, "machine", name) | _progress(verdict)
+
+
+def _progress(verdict: AiVerdict) -> Json:
+    if verdict.p_human is not None:
+        return _given(verdict.p_human >= 0.5, verdict.p_human, verdict.reason)
+    if verdict.state == AiVerdict.State.WAITING:
+        return {"waiting_for": "worker"}
+    return {
+        "state": "abstained" if verdict.state == AiVerdict.State.ABSTAINED else "none",
+        "reason": verdict.reason,
+    }
+
+
+def _entry(judge: str, kind: str, about: str) -> Json:
+    blank = dict.fromkeys(["waiting_for", "human", "confidence", "p_human", "reason"])
+    return {"judge": judge, "judge_kind": kind, "about": about, "state": "waiting", **blank}
+
+
+def _given(human: bool, p_human: float, reason: str | None) -> Json:
+    confidence = round(100 * max(p_human, 1 - p_human))
+    return {"state": "given", "human": human, "confidence": confidence, "p_human": p_human, "reason": reason}

@@ -1,0 +1,133 @@
+"""/ws/v1/rounds/ID: forwards one seat's commands to the round's writer, and sends that seat its frames."""
+
+import asyncio
+from typing import Any
+from urllib.parse import parse_qs
+
+import orjson
+from django.db import InterfaceError, OperationalError
+
+from games.live import log, selectors, topics
+from games.live.feed import Feed
+from games.live.frames import fields_of
+from games.live.models import Seat
+from games.rules.play import round_is_over
+from turinggame.accounts.authentication import socket_player
+from turinggame.core import clock
+from turinggame.core.db import in_db
+from turinggame.core.errors import Forbidden, Invalid, NotFound, Unavailable
+from turinggame.core.hub import hub
+from turinggame.core.sockets import MAX_ID_CHARS, Frame, JsonSocket, id_of
+
+PATIENCE_SECONDS = 10
+_RESEND_SECONDS = 0.5
+
+
+class RoundSocket(JsonSocket):
+    """One command is in flight at a time, so that commands keep their order whatever is sent again."""
+
+    _feed: Feed | None = None
+    _in_flight: str | None = None
+    _wake: asyncio.Future[None] | None = None
+
+    async def admit(self) -> None:
+        seat = await in_db(_seat, self.scope)
+        self._after = _after(self.scope["query_string"])
+        self._round_id, self._seat, self._topic = seat.round_id, seat.number, topics.seat(seat.pk)
+
+    def opened(self) -> None:
+        self._feed = Feed(self._round_id, self._seat, self._after, self.post)
+        hub.subscribe(self._topic, self._on_news)
+        self._feed.catch_up()
+
+    async def disconnect(self, code: int | None) -> None:
+        if self._feed:
+            hub.unsubscribe(self._topic, self._on_news)
+            self._feed.close()
+
+    def pong(self) -> Frame:
+        assert self._feed
+        return super().pong() | {"latest": self._feed.sent}
+
+    async def on_frame(self, frame: Frame) -> None:
+        id = id_of(frame)
+        if id is None:
+            raise Invalid(
+                f"`id` must be an integer, or a string of up to {MAX_ID_CHARS} characters.", "malformed"
+            )
+        key = orjson.dumps(id).decode()
+        command = {"type": frame.get("type"), "fields": {"seat": self._seat, "id": key, **fields_of(frame)}}
+        self._in_flight = key
+        try:
+            await self._forward(command, key)
+        finally:
+            self._in_flight = None
+
+    async def _forward(self, command: dict[str, Any], key: str) -> None:
+        assert self._feed
+        give_up_at = clock.now() + PATIENCE_SECONDS
+        while self._in_flight:
+            if self._feed.has_ended:
+                await self._answer_from_log(key)
+                return
+            now = clock.now()
+            if now >= give_up_at:
+                raise _not_stored()
+            self._wake = asyncio.get_running_loop().create_future()
+            timer = clock.call_at(now + _RESEND_SECONDS, self._wake_up)
+            try:
+                hub.send(topics.writer(self._round_id), command)
+                await self._wake
+            finally:
+                timer.cancel()
+
+    async def _answer_from_log(self, key: str) -> None:
+        """A finished round has no writer."""
+        self._in_flight = None
+        try:
+            is_stored = await in_db(log.has_command, self._round_id, self._seat, key)
+        except (OperationalError, InterfaceError) as error:
+            raise _not_stored() from error
+        if not is_stored:
+            raise round_is_over()
+        self._answer(key, None)
+
+    def _on_news(self, news: dict[str, Any]) -> None:
+        assert self._feed
+        for key, refusal in news["answers"]:
+            if key == self._in_flight:
+                self._in_flight = None
+                self._answer(key, refusal)
+                self._wake_up()
+        self._feed.push(news)
+        if "resend" in news:
+            self._wake_up()
+
+    def _answer(self, key: str, refusal: tuple[str, str] | None) -> None:
+        if refusal:
+            self.post({"type": "error", "id": orjson.loads(key), "code": refusal[0], "message": refusal[1]})
+        else:
+            self.post(f'{{"type":"ack","id":{key}}}')
+
+    def _wake_up(self) -> None:
+        if self._wake and not self._wake.done():
+            self._wake.set_result(None)
+
+
+def _seat(scope: dict[str, Any]) -> Seat:
+    user = socket_player(scope)
+    try:
+        return selectors.seat_of(user, scope["url_route"]["kwargs"]["round_id"])
+    except NotFound as error:
+        raise Forbidden(error.message) from None
+
+
+def _after(query: bytes) -> int:
+    text = parse_qs(query.decode("latin-1")).get("after", ["0"])[-1]
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise Invalid("`after` must be a whole number, 0 or more.")
+    return int(text)
+
+
+def _not_stored() -> Unavailable:
+    return Unavailable("That could not be confirmed as stored. Send it again with the same id.")

@@ -1,0 +1,121 @@
+"""Reads, each with its permission built in."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q
+
+from games.live.models import QUEUED, AiVerdict, Kind, Match, Revision, Seat, Ticket
+from games.rules.formats import FORMATS, TWO_PARTY
+from turinggame.accounts.models import User
+from turinggame.core import clock
+from turinggame.core.errors import NotFound
+
+
+@dataclass(frozen=True)
+class Invitation:
+    format: str
+    role: str
+    seconds: int
+
+
+@dataclass(frozen=True)
+class PastRound:
+    id: str
+    format: str
+    kind: str
+    role: str
+    started_at: datetime
+    correct: bool | None
+
+
+def seat_of(user: User, round_id: str) -> Seat:
+    """`round_id` is this user's own id for the round."""
+    seat = Seat.objects.filter(pk=round_id, user=user).first() if round_id.isalnum() else None
+    if seat is None:
+        raise NotFound("You have no such round.")
+    return seat
+
+
+def invitation(code: str) -> Invitation:
+    inviter = open_invite(invite_tickets(code))
+    return Invitation(
+        inviter.format, friends_role(inviter), inviter.seconds or FORMATS[inviter.format].seconds
+    )
+
+
+def invite_tickets(code: str) -> list[Ticket]:
+    """The inviter's ticket, and then their friend's. A code may be typed in either case."""
+    code = code.strip().upper()
+    if not code.isalnum():
+        return []
+    pool = list(Ticket.objects.filter(kind=Kind.INVITE, pool=code).order_by("created_at"))
+    return pool[:1] + [ticket for ticket in pool[1:] if ticket.state != Ticket.State.GONE]
+
+
+def open_invite(pool: list[Ticket]) -> Ticket:
+    if len(pool) != 1 or pool[0].state not in QUEUED or pool[0].lapses_at <= clock.utcnow():
+        raise NotFound(
+            "That invite is unknown, has lapsed or has been used. Ask for a new one.", "unknown_invite"
+        )
+    return pool[0]
+
+
+def friends_role(inviter: Ticket) -> str:
+    return "witness" if inviter.format != TWO_PARTY.name and inviter.role == "judge" else "judge"
+
+
+def ticket_json(ticket: Ticket) -> dict[str, Any]:
+    shown = {
+        "id": ticket.pk,
+        "state": ticket.state,
+        "round": ticket.seat_id,
+        "kind": ticket.kind,
+        "format": ticket.format,
+        "created_at": clock.iso(ticket.created_at.timestamp()),
+        "note": ticket.note or None,
+    }
+    return shown | {"invite": ticket.pool} if ticket.kind == Kind.INVITE else shown
+
+
+def current_tickets(user: User) -> list[Ticket]:
+    waiting = Q(state__in=QUEUED, lapses_at__gt=clock.utcnow())
+    playing = Q(state=Ticket.State.MATCHED, seat__closed_at=None)
+    return list(Ticket.objects.filter(waiting | playing, user=user).order_by("created_at"))
+
+
+def me_json(user: User, tickets: list[Ticket]) -> dict[str, Any]:
+    return {
+        "name": user.name,
+        "guest": user.is_guest,
+        "tickets": [ticket_json(ticket) for ticket in tickets],
+        "rounds": [{"id": t.seat_id, "format": t.format, "kind": t.kind} for t in tickets if t.seat_id],
+    }
+
+
+def history(user: User, limit: int) -> list[PastRound]:
+    """The rounds that are over for this user, latest first."""
+    seats = Seat.objects.filter(user=user, closed_at__isnull=False).order_by("-closed_at")
+    rows = seats.values_list(
+        "pk", "number", "round__format", "round__kind", "round__started_at", "verdict__correct"
+    )
+    return [
+        PastRound(id, format, kind, FORMATS[format].places[number].role, started_at, correct)
+        for id, number, format, kind, started_at, correct in rows[:limit]
+    ]
+
+
+def site_status() -> dict[str, int]:
+    """A tossed pair counts once, so that an operator who plays learns nothing here."""
+    waiting = AiVerdict.objects.filter(state=AiVerdict.State.WAITING, witness__round__match__rounds_open=0)
+    return {
+        "rounds_open": Match.objects.filter(rounds_open__gt=0).count(),
+        "rounds_finished": Match.objects.filter(rounds_open=0).count(),
+        "players_waiting": Ticket.objects.filter(state__in=QUEUED).values("user").distinct().count(),
+        "ai_verdicts_waiting": waiting.count(),
+    }
+
+
+def results_revision() -> int:
+    return Revision.objects.values_list("number", flat=True).first() or 0

@@ -1,0 +1,137 @@
+"""The bodies of the REST calls for live play. Those for answers serve the OpenAPI schema."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateTimeField,
+    FloatField,
+    IntegerField,
+)
+
+from games.live.models import Kind
+from games.rules.formats import FORMATS
+
+FORMAT_NAMES = list(FORMATS)
+ROLES = ["judge", "witness"]
+KINDS = ["human", "machine"]
+
+
+class NamingChoiceField(ChoiceField):
+    """Its error lists the choices."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str) or data not in self.choices:
+            raise serializers.ValidationError(f"Must be {' or '.join(self.choices)}.")
+        return data
+
+
+@extend_schema_field({"oneOf": [{"type": "boolean"}, {"type": "string"}]})
+class InviteField(serializers.Field):
+    def to_internal_value(self, data: Any) -> bool | str:
+        if not isinstance(data, bool | str) or data == "":
+            raise serializers.ValidationError("Must be true, to open an invite, or a friend's code.")
+        return data
+
+
+class NewTicketSerializer(serializers.Serializer):
+    format = NamingChoiceField(FORMAT_NAMES, required=False, allow_null=True)
+    medium = NamingChoiceField(["text"], required=False, allow_null=True)
+    role = NamingChoiceField(ROLES, required=False, allow_null=True)
+    agent = serializers.SlugField(max_length=60, required=False, allow_null=True)
+    practice = BooleanField(required=False, allow_null=True)
+    invite = InviteField(required=False, allow_null=True)
+    seconds = IntegerField(min_value=10, max_value=1800, required=False, allow_null=True)
+
+    def validate(self, body: dict[str, Any]) -> dict[str, Any]:
+        if not (body.get("format") or isinstance(body.get("invite"), str)):
+            raise serializers.ValidationError({"format": f"Must be {' or '.join(FORMAT_NAMES)}."})
+        if body.get("invite") and body.get("practice"):
+            raise serializers.ValidationError("A ticket is for practice or for an invite, not both.")
+        return body
+
+
+class TicketSerializer(serializers.Serializer):
+    id = CharField()
+    state = ChoiceField(["waiting", "alone", "matched"])
+    round = CharField(allow_null=True)
+    kind = ChoiceField(Kind.values)
+    format = ChoiceField(FORMAT_NAMES)
+    created_at = DateTimeField()
+    note = CharField(allow_null=True)
+    invite = CharField(required=False)
+
+
+class OpenRoundSerializer(serializers.Serializer):
+    id = CharField()
+    format = ChoiceField(FORMAT_NAMES)
+    kind = ChoiceField(Kind.values)
+
+
+class MeSerializer(serializers.Serializer):
+    name = CharField()
+    guest = BooleanField()
+    tickets = TicketSerializer(many=True)
+    rounds = OpenRoundSerializer(many=True)
+
+
+class AgentNameSerializer(serializers.Serializer):
+    slug = CharField()
+    name = CharField()
+
+
+class PracticeAgentSerializer(AgentNameSerializer):
+    state = ChoiceField(["ready", "loading", "failed"])
+    detail = CharField(allow_null=True)
+    progress = FloatField(allow_null=True)
+
+
+class PracticeSerializer(serializers.Serializer):
+    best = CharField(allow_null=True)
+    agents = PracticeAgentSerializer(many=True)
+
+
+class OwnVerdictSerializer(serializers.Serializer):
+    human = BooleanField(required=False)
+    pick = CharField(required=False)
+    confidence = IntegerField()
+    reason = CharField(allow_null=True)
+    correct = BooleanField()
+
+
+class MessageSerializer(serializers.Serializer):
+    text = CharField(allow_null=True)
+    at = DateTimeField()
+    to = CharField(required=False, allow_null=True)
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return {"from": CharField(), **super().get_fields()}
+
+
+class OtherVerdictSerializer(serializers.Serializer):
+    judge = CharField()
+    judge_kind = ChoiceField(KINDS)
+    about = CharField()
+    state = ChoiceField(["waiting", "given", "abstained", "none"])
+    waiting_for = CharField(allow_null=True)
+    human = BooleanField(allow_null=True)
+    confidence = IntegerField(allow_null=True)
+    p_human = FloatField(allow_null=True)
+    reason = CharField(allow_null=True)
+
+
+class ResultSerializer(OpenRoundSerializer):
+    medium = CharField()
+    role = ChoiceField(ROLES)
+    seat = CharField(allow_null=True)
+    rated = BooleanField()
+    unrated_because = CharField(allow_null=True)
+    truth = serializers.DictField(child=ChoiceField(KINDS))
+    agent = AgentNameSerializer(allow_null=True)
+    verdict = OwnVerdictSerializer(allow_null=True)
+    transcript = MessageSerializer(many=True)
+    verdicts = OtherVerdictSerializer(many=True)

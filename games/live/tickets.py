@@ -1,0 +1,134 @@
+"""Everything that a player can do with a ticket."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+
+from games.live import matchmaking, places, presence, selectors, starting, topics
+from games.live.models import QUEUED, Kind, Seat, Ticket
+from games.live.starting import Plan
+from games.rules.formats import TWO_PARTY
+from turinggame.accounts import consent
+from turinggame.accounts.models import Purpose, User
+from turinggame.accounts.visitors import Visitor
+from turinggame.core import clock
+from turinggame.core.db import exclusively
+from turinggame.core.errors import Conflict, Forbidden, Invalid, NotFound, TooFast
+from turinggame.core.hub import hub
+from turinggame.core.limits import Limit
+from turinggame.core.secrets import new_code
+
+NEW_TICKETS = Limit("tickets", tries=60, seconds=60)
+ROUNDS_AT_ONCE = 10
+INVITES_AT_ONCE = 10
+
+
+@dataclass(frozen=True)
+class Player:
+    user: User
+    visitor: Visitor
+
+
+def join_queue(player: Player, format: str) -> Ticket:
+    _admit(player.user)
+    with exclusively(matchmaking.LOCK):
+        ticket = presence.live().filter(user=player.user, kind=Kind.PUBLIC, format=format).first()
+        if ticket:
+            presence.touch([ticket])
+        else:
+            ticket = _create(player, Kind.PUBLIC, format)
+    hub.nudge(topics.MATCHMAKING)
+    topics.tell_tickets_changed(player.user.pk)
+    return ticket
+
+
+def start_practice(player: Player, format: str, agent: str = "", seconds: int | None = None) -> Ticket:
+    if format != TWO_PARTY.name:
+        raise Invalid("Practice is two-party only. For a three-party round with that agent, add an invite.")
+    _admit(player.user)
+    with exclusively(matchmaking.LOCK):
+        standing = places.for_practice(agent, player.user.pk)
+        ticket = _create(player, Kind.PRACTICE, format, agent=standing.slug, seconds=seconds)
+        seed = matchmaking.random.getrandbits(62)
+        starting.start(Plan([[ticket, standing.version_id]], 0, seed, unrated_because=Kind.PRACTICE))
+    return ticket
+
+
+def invite(
+    player: Player, format: str, agent: str = "", role: str = "judge", seconds: int | None = None
+) -> Ticket:
+    _admit(player.user)
+    if (
+        presence.live().filter(user=player.user, kind=Kind.INVITE).count()
+        >= INVITES_AT_ONCE * settings.RATE_FACTOR
+    ):
+        raise TooFast("You have too many invites open. Withdraw one, or let it lapse.")
+    if agent:
+        places.ready_agent(agent)
+    role = "judge" if format == TWO_PARTY.name else role
+    ticket = _create(player, Kind.INVITE, format, pool=new_code(), agent=agent, role=role, seconds=seconds)
+    topics.tell_tickets_changed(player.user.pk)
+    return ticket
+
+
+def accept_invite(player: Player, code: str) -> Ticket:
+    _admit(player.user)
+    with exclusively(matchmaking.LOCK):
+        pool = selectors.invite_tickets(code)
+        if own := next((ticket for ticket in pool[1:] if ticket.user_id == player.user.pk), None):
+            return own
+        inviter = selectors.open_invite(pool)
+        terms = {"pool": inviter.pool, "agent": inviter.agent, "seconds": inviter.seconds}
+        ticket = _create(player, Kind.INVITE, inviter.format, role=selectors.friends_role(inviter), **terms)
+        if not matchmaking.are_strangers(inviter, ticket):
+            raise Conflict(
+                "That is your own invite. Send it to a friend, or open it in a private window.", "own_invite"
+            )
+        matchmaking.match(presence.live().filter(pool=inviter.pool))
+    return Ticket.objects.get(pk=ticket.pk)
+
+
+def poll(user: User, ticket_id: str) -> Ticket:
+    ticket = _own(user, ticket_id)
+    is_queued = ticket.state in QUEUED
+    if ticket.state == Ticket.State.GONE or (is_queued and ticket.lapses_at <= clock.utcnow()):
+        raise NotFound("That ticket has lapsed or been withdrawn. Post a new one.", "ticket_gone")
+    if is_queued:
+        presence.touch([ticket])
+    return ticket
+
+
+def withdraw(user: User, ticket_id: str) -> None:
+    ticket = _own(user, ticket_id)
+    with exclusively(matchmaking.LOCK):
+        matchmaking.queued().filter(pk=ticket.pk).update(state=Ticket.State.GONE)
+    topics.tell_tickets_changed(user.pk)
+
+
+def _own(user: User, ticket_id: str) -> Ticket:
+    ticket = Ticket.objects.filter(pk=ticket_id, user=user).first() if ticket_id.isalnum() else None
+    if ticket is None:
+        raise NotFound("You have no such ticket.")
+    return ticket
+
+
+def _admit(user: User) -> None:
+    NEW_TICKETS.spend(str(user.pk))
+    if consent.standing(user).get(Purpose.PLAY) != consent.WORDINGS[Purpose.PLAY].version:
+        raise Forbidden("Playing needs your consent. Give it on the home page.", "consent_needed")
+    if Seat.objects.filter(user=user, closed_at=None).count() >= ROUNDS_AT_ONCE * settings.RATE_FACTOR:
+        raise TooFast("You are in too many rounds at once. Finish or leave one.")
+
+
+def _create(player: Player, kind: Kind, format: str, **terms: Any) -> Ticket:
+    return Ticket.objects.create(
+        user=player.user,
+        kind=kind,
+        format=format,
+        address=player.visitor.address,
+        browser=player.visitor.browser,
+        created_at=clock.utcnow(),
+        **presence.from_now(),
+        **terms,
+    )

@@ -1,0 +1,52 @@
+"""Asks an agent for its next message, within a time limit, through the screening that people pass."""
+
+import asyncio
+import logging
+
+from agents import roster
+from agents.witness import Conversation, Witness, WitnessError
+from turinggame.core import clock
+from turinggame.core.db import Lane
+from turinggame.core.errors import Invalid
+from turinggame.core.screening import screen
+
+log = logging.getLogger(__name__)
+
+REPLY_SECONDS = 30
+
+_lane = Lane("witnesses")
+_loaded: dict[int, Witness] = {}
+
+
+async def next_message(version_id: int, conversation: Conversation) -> str:
+    """Raises WitnessError, and nothing else."""
+    try:
+        async with asyncio.timeout(None) as limit:
+            timer = clock.call_at(clock.now() + REPLY_SECONDS, lambda: limit.reschedule(0))
+            try:
+                reply = await (await _witness(version_id)).reply(conversation)
+            finally:
+                timer.cancel()
+        return screen(reply)
+    except WitnessError:
+        raise
+    except TimeoutError:
+        raise WitnessError(f"The agent took over {REPLY_SECONDS} s, so its reply was dropped.") from None
+    except Invalid as error:
+        raise WitnessError(f"The agent's reply was held back. {error.message}") from None
+    except Exception as error:
+        log.exception("An agent failed")
+        raise WitnessError("The agent failed. The site's log has the cause.") from error
+
+
+async def warm_up() -> None:
+    """Loading an agent's libraries stalls the process, which must not happen just when a toss needs it."""
+    for standing in await _lane(roster.lineup):
+        if standing.state == "ready":
+            await _witness(standing.version_id)
+
+
+async def _witness(version_id: int) -> Witness:
+    if version_id not in _loaded:
+        _loaded[version_id] = await _lane(roster.witness_for, version_id)
+    return _loaded[version_id]

@@ -1,0 +1,185 @@
+"""The one writer of a round: it decides each command, has its events stored, and only then tells anyone."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from games.live import topics
+from games.live.driver import Driver
+from games.live.feed import numbered
+from games.live.journal import Journal, Write
+from games.live.log import Table
+from games.live.pacing import Habits
+from games.rules.commands import Command, GiveVerdict, Leave, Say, Tick
+from games.rules.events import Closed, Event, Finished
+from games.rules.play import decide, next_deadline
+from games.rules.projection import View
+from games.rules.state import apply, replay
+from turinggame.core import clock
+from turinggame.core.errors import GameError, TooFast
+from turinggame.core.hub import hub
+from turinggame.core.limits import Bucket
+
+_COMMANDS: dict[str, type[Say | GiveVerdict | Leave]] = {"say": Say, "verdict": GiveVerdict, "leave": Leave}
+
+# The seat, the command's id, and a refusal's code and message, or None for an ack.
+_Answer = tuple[int, str, tuple[str, str] | None]
+
+
+class Writer:
+    """It runs between the event loop's awaits, so it needs no lock.
+
+    Its state runs ahead of the database by what is being written. If a write fails it stops, and whoever
+    holds the lease replays the log.
+    """
+
+    def __init__(
+        self, table: Table, events: list[Event], journal: Journal, habits: Habits, stopped: Callable[[], None]
+    ) -> None:
+        self._table, self._journal, self._stopped = table, journal, stopped
+        self._state = replay(table.setup, events)
+        self._stored = len(events)
+        self._unwritten: list[Event] = []
+        self._answers: list[_Answer] = []
+        self._is_writing = False
+        self._is_stopped = False
+        self._seen = {(getattr(e, "seat", None), id) for e in events if (id := getattr(e, "command", None))}
+        self._closed = set(self._state.closed)
+        self._buckets = {seat: Bucket(burst=12, per_second=1) for seat in table.setup.people}
+        self._views = [View(table.setup, seat) for seat in range(len(table.occupants))]
+        self._drivers: dict[int, Driver] = {}
+        self._deadline: float | None = None
+        self._timer: clock.Timer | None = None
+        for seat, view in enumerate(self._views):
+            frames = view.see(events)
+            if not table.setup.is_human(seat):
+                self._drivers[seat] = Driver(table, seat, events, frames, habits, self._on_agent_command)
+
+    def start(self) -> None:
+        hub.subscribe(topics.writer(self._table.round_id), self._on_command)
+        # Sockets read what an earlier writer stored and never told, and send again what it never stored.
+        for seat in self._table.setup.people:
+            self._tell(seat, {"after": self._stored, "frames": [], "answers": [], "resend": True})
+        self._set_timer()
+
+    def stop(self) -> None:
+        if self._is_stopped:
+            return
+        self._is_stopped = True
+        hub.unsubscribe(topics.writer(self._table.round_id), self._on_command)
+        if self._timer:
+            self._timer.cancel()
+        for driver in self._drivers.values():
+            driver.stop()
+        self._stopped()
+
+    def _on_command(self, message: dict[str, Any]) -> None:
+        command = _COMMANDS[message["type"]](**message["fields"])
+        assert command.id is not None
+        refusal = None
+        if (command.seat, command.id) not in self._seen:
+            try:
+                self._check_pace(command)
+                self._decide(command)
+                self._seen.add((command.seat, command.id))
+            except GameError as error:
+                refusal = (error.code, error.message)
+        # A repeat's ack waits its turn too, since the first may not be stored yet.
+        self._answers.append((command.seat, command.id, refusal))
+        self._write()
+
+    def _check_pace(self, command: Command) -> None:
+        if isinstance(command, Say) and not self._buckets[command.seat].take(clock.now()):
+            raise TooFast("Too many messages. Wait a second, and send that again.")
+
+    def _on_agent_command(self, command: Command) -> None:
+        try:
+            self._decide(command)
+        except GameError:
+            pass  # It came after time, and is dropped.
+        finally:
+            self._write()
+
+    def _on_timer(self) -> None:
+        self._deadline = None
+        self._advance(Tick(), clock.now())
+        self._set_timer()
+        self._write()
+
+    def _decide(self, command: Command) -> None:
+        now = clock.now()
+        if self._deadline is not None and now >= self._deadline:
+            self._advance(Tick(), now)
+        self._advance(command, now)
+
+    def _advance(self, command: Command, now: float) -> None:
+        before = self._state
+        for event in decide(before, command, now):
+            self._state = apply(self._state, event)
+            self._unwritten.append(event)
+        if self._state is not before:
+            self._set_timer()
+
+    def _set_timer(self) -> None:
+        deadline = next_deadline(self._state)
+        if deadline == self._deadline:
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._deadline = deadline
+        self._timer = None if deadline is None else clock.call_at(deadline, self._on_timer)
+
+    def _write(self) -> None:
+        """One write at a time, so that a failed one can leave no gap in the log."""
+        if self._is_writing or self._is_stopped or not (self._unwritten or self._answers):
+            return
+        events, answers, self._unwritten, self._answers = self._unwritten, self._answers, [], []
+        if events:
+            self._is_writing = True
+            done = partial(self._on_written, events, answers)
+            self._journal.add(Write(self._table, self._stored, events, done))
+        else:
+            self._publish(events, answers)
+
+    def _on_written(self, events: list[Event], answers: list[_Answer], stored: bool) -> None:
+        self._is_writing = False
+        if not stored:
+            self.stop()
+            return
+        self._stored += len(events)
+        self._publish(events, answers)
+        self._tell_closed(events)
+        self._write()
+        if isinstance(events[-1], Finished):
+            self.stop()
+            hub.nudge(topics.JUDGING)
+
+    def _publish(self, events: list[Event], answers: list[_Answer]) -> None:
+        for seat, view in enumerate(self._views):
+            frames = view.see(events)
+            if driver := self._drivers.get(seat):
+                driver.hear(frames)
+                continue
+            news = {
+                "after": self._stored - len(events),
+                "frames": numbered(frames),
+                "answers": [(id, refusal) for asker, id, refusal in answers if asker == seat],
+            }
+            self._tell(seat, news)
+
+    def _tell(self, seat: int, news: dict[str, Any]) -> None:
+        news["length"] = self._stored
+        hub.publish(topics.seat(self._table.occupants[seat].seat_id), news)
+
+    def _tell_closed(self, events: list[Event]) -> None:
+        """Someone who is still playing must hear nothing of another's verdict, on any socket."""
+        closed = {event.seat for event in events if type(event) is Closed}
+        if not closed:
+            return
+        self._closed |= closed
+        for seat in self._closed:
+            occupant = self._table.occupants[seat]
+            if occupant.user_id is not None:
+                topics.tell_result_changed(occupant.user_id, occupant.seat_id)
+                if seat in closed:
+                    topics.tell_tickets_changed(occupant.user_id)

@@ -1,0 +1,73 @@
+"""The ASGI application. Start it with `turinggame serve`, which also migrates and runs the models."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver, path, re_path
+from whitenoise import WhiteNoise
+
+from turinggame import celery  # noqa: F401  Tasks must find the app, in whichever thread queues them.
+from turinggame.core import chores
+from turinggame.core.db import in_db
+from turinggame.core.http import WholeBody
+from turinggame.core.hub import hub
+from turinggame.core.sockets import JsonSocket
+
+_django = get_wsgi_application()
+
+from games.leaderboard import tasks as boards  # noqa: E402
+from games.live import engine  # noqa: E402
+from games.live.hosting import Hosting  # noqa: E402
+from games.live.me_socket import MeSocket  # noqa: E402
+from games.live.round_socket import RoundSocket  # noqa: E402
+
+_VIEW_THREADS = 8
+
+
+@asynccontextmanager
+async def background() -> AsyncIterator[Hosting]:
+    # Imports every view now, while no round is waiting for the GIL.
+    await in_db(lambda: get_resolver().url_patterns)
+    if not settings.SCALED:
+        await in_db(boards.forget_claim)
+    async with hub.running(), engine.running() as hosting:
+        refit = chores.Chore(
+            "boards", boards.CHECK_SECONDS, partial(chores.in_background, boards.queue_if_stale)
+        )
+        job = asyncio.create_task(refit.run())
+        try:
+            yield hosting
+        finally:
+            await chores.cancel([job])
+
+
+async def _lifespan(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    await receive()
+    async with background():
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _views() -> WholeBody:
+    """Django's own ASGI handler makes a thread, and so a database connection, for each request."""
+    # With no hashes in their names, files are revalidated each time, so an upgrade never mixes modules.
+    with_files: Any = WhiteNoise(_django, root=str(files("frontend") / "static"), prefix="static", max_age=0)
+    return WholeBody(WSGIMiddleware(with_files, workers=_VIEW_THREADS))
+
+
+_sockets = [
+    path("ws/v1/rounds/<str:round_id>", RoundSocket.as_asgi()),
+    path("ws/v1/me", MeSocket.as_asgi()),
+    re_path("", JsonSocket.as_asgi()),
+]
+
+application = ProtocolTypeRouter({"http": _views(), "websocket": URLRouter(_sockets), "lifespan": _lifespan})

@@ -1,0 +1,147 @@
+"""The Channels consumer that every socket extends: JSON frames in, an ordered outbox out."""
+
+import asyncio
+import json
+from typing import Any
+
+import orjson
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.db import InterfaceError, OperationalError
+
+from turinggame.core import clock
+from turinggame.core.errors import GameError, Invalid, NotFound, TooFast, Unavailable
+from turinggame.core.http import error_body
+from turinggame.core.limits import Bucket
+
+MAX_FRAME_BYTES = 8 * 1024
+# Up to here a frame is refused with an error. Past it, the server closes the socket unread.
+MAX_READ_BYTES = 1024 * 1024
+MAX_ID_CHARS = 100
+
+_BACKLOG = 200
+
+Frame = dict[str, Any]
+
+
+class JsonSocket(AsyncWebsocketConsumer):
+    """Subclasses write `admit`, `opened`, `on_frame` and `disconnect`. A GameError from them is a refusal."""
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        # The stock loop makes a channel a socket, and a task and a thread hop a frame. The hub needs none.
+        self.scope, self.base_send = scope, send
+        self._outbox: list[str] = []
+        self._sender: asyncio.Task[None] | None = None
+        self._bucket = Bucket(burst=40, per_second=10)
+        await receive()
+        try:
+            if await self._shake_hands():
+                while (message := await receive())["type"] == "websocket.receive":
+                    await self.receive(message.get("text"), message.get("bytes"))
+        finally:
+            if self._sender:
+                self._sender.cancel()
+            await self.disconnect(None)
+
+    async def admit(self) -> None:
+        raise NotFound("There is no socket at this address.")
+
+    def opened(self) -> None:
+        pass
+
+    async def on_frame(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def pong(self) -> Frame:
+        return {"type": "pong", "now": clock.iso(clock.now())}
+
+    def post(self, frame: Frame | str) -> None:
+        """Never waits, so that a slow reader holds up nobody else."""
+        self._outbox.append(frame if isinstance(frame, str) else orjson.dumps(frame).decode())
+        if self._sender is None:
+            self._sender = asyncio.create_task(self._send_all())
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        frame: Frame = {}
+        try:
+            allowed = self._bucket.take(clock.now())
+            if text_data is not None and (allowed or len(text_data) <= MAX_FRAME_BYTES):
+                frame = _parse(text_data)
+            _check(text_data, allowed)
+            if frame.get("type") == "ping":
+                self.post(self.pong())
+            else:
+                await self.on_frame(frame)
+        except GameError as error:
+            self.post({"type": "error", "id": id_of(frame), "code": error.code, "message": error.message})
+        if self._sender and len(self._outbox) > _BACKLOG:
+            # A client that sends and never reads is not read either.
+            await self._sender
+
+    async def _shake_hands(self) -> bool:
+        try:
+            try:
+                await self.admit()
+            except (OperationalError, InterfaceError) as error:
+                raise Unavailable("The database cannot be reached. Try again in a moment.") from error
+            await self.accept()
+        except GameError as error:
+            await self._refuse(error)
+            return False
+        self.opened()
+        return True
+
+    async def _refuse(self, error: GameError) -> None:
+        headers = [(b"content-type", b"application/json")]
+        body = orjson.dumps(error_body(error.code, error.message))
+        await self.base_send(
+            {"type": "websocket.http.response.start", "status": error.status, "headers": headers}
+        )
+        await self.base_send({"type": "websocket.http.response.body", "body": body})
+
+    async def _send_all(self) -> None:
+        try:
+            while self._outbox:
+                texts, self._outbox = self._outbox, []
+                for text in texts:
+                    await self.base_send({"type": "websocket.send", "text": text})
+        except (OSError, RuntimeError):
+            # The client has gone, and the receiving side is about to hear of it.
+            self._outbox.clear()
+        finally:
+            self._sender = None
+
+
+def id_of(frame: Frame) -> str | int | None:
+    id = frame.get("id")
+    if type(id) is str:
+        return id if len(id) <= MAX_ID_CHARS and (id.isascii() or _is_whole(id)) else None
+    return id if type(id) is int and abs(id) < 2**63 else None
+
+
+def _is_whole(text: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def _parse(text: str) -> Frame:
+    try:
+        try:
+            frame = orjson.loads(text)
+        except orjson.JSONDecodeError:
+            # orjson refuses half an emoji, which a client sends when it cuts text short. Screening drops it.
+            frame = json.loads(text) if len(text) <= MAX_FRAME_BYTES else None
+    except (ValueError, RecursionError):
+        frame = None
+    if isinstance(frame, dict):
+        return frame
+    if len(text) > MAX_FRAME_BYTES:
+        return {}
+    raise Invalid("A frame must be a JSON object.", "malformed")
+
+
+def _check(text: str | None, allowed: bool) -> None:
+    if not allowed:
+        raise TooFast("Too many frames. Slow down, and send that again.")
+    if text is None:
+        raise Invalid("A frame must be JSON text, not binary.", "malformed")
+    if len(text) * 4 > MAX_FRAME_BYTES and len(text.encode()) > MAX_FRAME_BYTES:
+        raise Invalid(f"A frame may be {MAX_FRAME_BYTES // 1024} KiB at most.", "too_large")
