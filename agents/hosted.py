@@ -1,5 +1,6 @@
 """The hosted model, which plays on the operator's key and under a daily cap."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
@@ -16,7 +17,7 @@ from agents.models import AgentVersion
 from agents.persona import TRAITS, draw_persona
 from agents.versions import Identity
 from agents.witness import Conversation, Witness, WitnessError
-from turinggame.core import config
+from turinggame.core import clock, config
 from turinggame.core.db import in_db
 from turinggame.core.errors import SetupError
 
@@ -91,15 +92,24 @@ class _Capped:
     async def reply(self, conversation: Conversation) -> str:
         if not await in_db(usage.take_call, self._agent_id, self._cap):
             raise WitnessError(_spent(self._name))
+        asked_at = clock.now()
         try:
             answer = await self._ask(conversation)
             reply = clean(answer, [draw_persona(conversation.seed).name])
         except WitnessError as error:
-            logger.warning("%s gave no reply. %s", self._name, error)
-            await in_db(usage.record_failure, self._agent_id, str(error))
+            await self._failed(str(error))
+            raise
+        except asyncio.CancelledError:
+            # A round may give up on a hanging server before our own time limit does.
+            if clock.now() - asked_at > _SECONDS / 2:
+                await self._failed("The model was too slow.")
             raise
         await in_db(usage.record_success, self._agent_id, answer.tokens)
         return reply
+
+    async def _failed(self, cause: str) -> None:
+        logger.warning("%s gave no reply. %s", self._name, cause)
+        await in_db(usage.record_failure, self._agent_id, cause)
 
 
 def hosted_builtin() -> HostedBuiltin | None:

@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.adapters.cleaning import clean
+from agents.adapters.endpoint import Answer
+from agents.witness import WitnessError
+
+
+@pytest.mark.parametrize(
+    ("raw", "shown"),
+    [
+        ("plan</think>hey", "hey"),
+        ("<think>a\nb</think>\n\nhey", "hey"),
+        ("<THINKING>a</THINKING><think>b</think><answer>hey</answer>", "hey"),
+        ("[THINK]a[/THINK]hey", "hey"),
+        ("◁think▷a◁/think▷hey", "hey"),
+        ("<seed:think>a</seed:think>hey", "hey"),
+        ("<|channel|>analysis<|message|>a<|end|><|channel|>final<|message|>hey<|return|>", "hey"),
+        ("hey <think>was that right", "hey"),
+        (f"<think>{'long ' * 20_000}</think>hey", "hey"),
+        ("Assistant: hey", "hey"),
+        ("**Sam:** hey", "hey"),
+        ("[sam]: hey", "hey"),
+        ("<|im_start|>assistant\nhey<|im_end|>\n<|im_start|>user\nhi", "hey"),
+        ("<|start_header_id|>assistant<|end_header_id|>\n\nhey<|eot_id|>", "hey"),
+        ("hey</s>", "hey"),
+        ("hey\nUser: hi\nAssistant: hello", "hey"),
+        ("*laughs* hey", "hey"),
+        ("*adjusts glasses* hey", "hey"),
+        ("hey (smiles warmly) you [pauses]", "hey you"),
+        ('"hey"', "hey"),
+        ("hey\n\nhow are you", "hey how are you"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_what_a_model_wraps_around_its_reply_is_removed(raw, shown):
+    assert clean(Answer(raw), ["sam"]) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "i think so",
+        "it's 5:30 here",
+        "honestly: no",
+        "bot :)",
+        "that was *so* good",
+        "2*3*4",
+        "love it <3",
+        "my sister (she's older) does",
+        "a cake (looks better than it tastes)",
+        '"yes" or "no"',
+        "i am an AI made by Acme",
+    ],
+)
+def test_what_a_person_might_type_is_kept(text):
+    assert clean(Answer(text), ["sam"]) == text
+
+
+@pytest.mark.parametrize(
+    ("raw", "shown"),
+    [
+        ("went for a run. then i had brea", "went for a run."),
+        ("went for a run, the", "went for a run"),
+        ("went for a run!", "went for a run!"),
+        ("all done\nUser: and th", "all done"),
+        ("今日は雨です。明日は", "今日は雨です。"),
+    ],
+)
+def test_a_cut_reply_ends_on_a_whole_word(raw, shown):
+    assert clean(Answer(raw, cut=True)) == shown
+
+
+def test_a_long_reply_is_shortened_to_one_message():
+    assert clean(Answer("banana " * 500)) == " ".join(["banana"] * 43)
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [("<think>x", "reasoning"), ("plan</think>", "empty"), (" \n", "empty"), ("*shrugs*", "empty")],
+)
+def test_no_reply_is_an_error(raw, cause):
+    with pytest.raises(WitnessError, match=cause):
+        clean(Answer(raw))
+
+
+PIECES = ["<think>", "</think>", "<|im_end|>", "User:", "Sam:", "\n", " ", "*", '"', ".", "word " * 40, "雨"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5)).map("".join), st.booleans())
+def test_any_reply_is_one_short_line_or_an_error(raw, cut):
+    try:
+        line = clean(Answer(raw, cut), ["sam"])
+    except WitnessError:
+        return
+    assert 0 < len(line) <= 300
+    assert not any(mark in line for mark in ("\n", "think>", "<|im_end|>"))

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from turinggame.cli import main
+
+NAME = "acme/chat/a.gguf"
+
+
+@pytest.fixture
+def models(store, hub, capsys, monkeypatch):
+    # The command sets this variable, and the fixture then puts it back.
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")
+
+    def run(*arguments):
+        status = main(["models", *arguments])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def chosen(models):
+    return [(row["model"], row["state"]) for row in json.loads(models("--json")[1]) if row["chosen"]]
+
+
+def test_the_list_shows_sizes_and_the_choice(models):
+    status, listing, _ = models()
+    assert status == 0
+    [light] = [line for line in listing.splitlines() if line.startswith("*  light")]
+    assert "726 MB" in light
+    assert "3.4 GB" in listing
+
+
+def test_a_model_is_fetched_chosen_and_removed(models, store):
+    status, _, progress = models("fetch", NAME)
+    assert status == 0
+    assert "100%" in progress
+    assert chosen(models) == [("light", "not_fetched")]
+    models("use", NAME)
+    assert chosen(models) == [(NAME, "fetched")]
+    assert "First choose another" in models("remove", NAME)[2]
+    models("use", "none")
+    assert chosen(models) == []
+    assert models("remove", NAME)[0] == 0
+    assert not list(store.folder.glob("*.gguf"))
+
+
+def test_a_failed_download_leaves_the_choice_as_it_was(models, hub):
+    hub.always((404, b""))
+    status, output, error = models("use", "large")
+    assert (status, output, error.count("\n")) == (2, "", 1)
+    assert chosen(models)[0][0] == "light"
+
+
+def test_an_operators_own_file_is_never_deleted(models, tmp_path):
+    path = tmp_path / "own.gguf"
+    path.write_bytes(b"GGUF")
+    assert models("remove", str(path))[0] == 2
+    assert path.exists()
