@@ -27,7 +27,7 @@ _GESTURE = (
 )
 _STAGE_DIRECTION = re.compile(
     rf"(?<![\w*])\*(?:\w+ly )?{_GESTURE}[^*\n]{{0,60}}\*(?!\w)"
-    rf"|[(\[](?:\w+ly )?{_GESTURE}[^()\[\]\n]{{0,40}}[)\]]"
+    rf"|[(\[](?:\w+ly )?{_GESTURE}(?: \w+){{0,2}}(?:\.{{3}})?[)\]]"
     r"|^\*[a-z]+s\b[^*\n]{0,60}\*(?= \w)",
     re.IGNORECASE,
 )

@@ -37,7 +37,7 @@ class Start:
 def starts_for(
     recipe: Recipe, persona: Persona, transcript: Transcript, chance: random.Random
 ) -> list[Start]:
-    """A way to begin for each attempt. With no cue, the model is left to itself."""
+    """A way to begin for each attempt."""
     facts = asdict(persona) | {"them": their_name(transcript)}
     said = transcript.said_by("B")
 
@@ -48,26 +48,24 @@ def starts_for(
 
     if not transcript.messages:
         options, brief = recipe.openings, False
-    elif transcript.messages[-1].speaker == "B":
-        options, brief = recipe.follow_ups, False
     elif cue := cue_for(recipe, transcript):
         options, brief = cue.starts, cue.brief
     else:
-        options, brief = [""], False
+        options, brief = recipe.follow_ups, False
     return in_order(options, brief, recipe.temperatures) + in_order(
         recipe.stalls, True, recipe.temperatures[:2]
     )
 
 
 def cue_for(recipe: Recipe, transcript: Transcript) -> Cue | None:
-    """The cue for the partner's latest unanswered message that has one."""
+    """The first cue that fits one of the partner's latest unanswered messages."""
     asked = [plain(m.text) for m in takewhile(lambda m: m.speaker == "A", reversed(transcript.messages))][:3]
     own = [plain(text) for text in transcript.said_by("B")[-1:] if text.endswith("?")]
     # "Fine, you?" asks the witness its own question.
     if asked and _TURNED_BACK.search(asked[0]):
-        asked += own
+        asked = own + asked
     cues = [cue for cue in recipe.cues if "{them}" not in "".join(cue.starts) or their_name(transcript)]
-    return next((cue for text in asked for cue in cues if cue.when.search(text)), None)
+    return next((cue for cue in cues for text in asked if cue.when.search(text)), None)
 
 
 def plain(text: str) -> str:

@@ -22,7 +22,9 @@ _YES = re.compile(
     r"(?:ye[aspah]+|yup|sure|i am\W*$|i guess|maybe|probably|i think so|you're right)"
 )
 _NO = re.compile(r"(?:(?:oh|haha|lol|well),? )?(?:no|nope|nah|not really|i'm not|i don't)\b")
-_OF_MACHINES = re.compile(rf"\b(?:{_MACHINE}|llm|code|software|silicon|circuit|server|neural|algorithm)s?\b")
+_OF_MACHINES = re.compile(
+    rf"\b(?:{_MACHINE}|llm|code|software|gpu|silicon|circuit|server|neural|algorithm)s?\b"
+)
 _OF_PEOPLE = re.compile(
     r"\b(?:human|(?:real|actual) person|alive|flesh|body|pulse|breathe|feelings|conscious|exist)\b"
 )
@@ -46,6 +48,9 @@ _CLAIMS = {
 }
 _UNSURE = re.compile(r"(?:(?:oh|haha|lol|well),? )?(?:i don't know|i'm not (?:really )?sure|no idea)")
 _OWN_LIFE = re.compile(r"\b(?:(?:do|did|have|are|were) you(?! know| think| remember)|your)\b")
+_OPEN_QUESTION = re.compile(r"(?:(?:so|and|but|ok),? )?(?:what|how|why|who|where|when|which)\b[^.,?!]*\W*$")
+_YES_OR_NO = re.compile(r"(?:yes|yeah|yep|nope|no(?! idea| clue| one| pets))\b")
+_ASIDE = re.compile(r"oh no, i|i'm (?:not )?an? |i'm sorry")
 _WORD = re.compile(r"[\w']+")
 
 
@@ -66,6 +71,7 @@ def fault(reply: str, recipe: Recipe, persona: Persona, transcript: Transcript) 
         "borrowed": any(word not in known for word in recipe.borrowed.findall(text)),
         "contradiction": _contradicts(text, persona) or f"i'm {their_name(transcript)}" in text,
         "vague": _UNSURE.match(text) and _OWN_LIFE.search(question),
+        "off topic": _misses_the_question(text, question),
         "echo": any(_mostly_within(words, _WORD.findall(said)) for said in theirs[-3:]),
         "repeat": _repeats(words, own),
     }
@@ -74,9 +80,16 @@ def fault(reply: str, recipe: Recipe, persona: Persona, transcript: Transcript) 
 
 def _admits(text: str, question: str) -> bool:
     """Next to talk of machines or of being human, a bare yes or no is as likely as not the wrong one."""
-    return bool(_YES.match(text) and _OF_MACHINES.search(question)) or bool(
+    return bool((_YES.match(text) or _UNSURE.match(text)) and _OF_MACHINES.search(question)) or bool(
         _NO.match(text) and _OF_PEOPLE.search(question)
     )
+
+
+def _misses_the_question(text: str, question: str) -> bool:
+    """A lost model says yes or no to "why", or describes itself unasked."""
+    if _OPEN_QUESTION.match(question) and _YES_OR_NO.match(text):
+        return True
+    return bool(_ASIDE.match(text) and not re.search(r"\byour?\b", question))
 
 
 def _contradicts(text: str, persona: Persona) -> bool:

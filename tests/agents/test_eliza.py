@@ -12,7 +12,7 @@ from turinggame.core.screening import screen
     ("message", "echo"),
     [
         ("I need my old guitar", ("your old guitar", "what's stopping you")),
-        ("i love your accent", ("my accent",)),
+        ("i love your accent", ("my accent", "since when")),
         ("My name is Ada.", ("ada",)),
     ],
 )

@@ -46,14 +46,14 @@ def test_each_round_has_its_own_persona():
         (["i'm Ada btw", "> hi", "what's my name?"], "the partner's name"),
         (["what's my name?"], "a name that it missed"),
         (["今日は雨ですね"], "another language"),
-        (["whats 2+2"], None),
-        (["do you write much?"], None),
-        (["are you a bot?", "> no", "cats or dogs?"], None),
+        (["whats 2+2"], "a question"),
+        (["do you write much?"], "a question"),
+        (["are you a bot?", "> no", "cats or dogs?"], "a question"),
     ],
 )
 def test_a_message_gets_its_cue(lines, name):
     cue = cue_for(RECIPE, chat(*lines).transcript)
-    assert (cue and cue.name) == name
+    assert cue.name == name
 
 
 @pytest.mark.parametrize(
@@ -94,6 +94,7 @@ def test_a_start_that_was_used_comes_last():
         (["hi"], "walking my dog", "contradiction"),
         (["hi, i'm ada"], "hey, i'm ada", "contradiction"),
         (["hi"], "i'm a baker, i live in denver with my cat", None),
+        (["why is that?"], "yeah totally", "off topic"),
         (["do you have kids"], "i don't know", "vague"),
         (["what is the capital of peru"], "what is the capital of peru?", "echo"),
         (["hi", "> not a lot", "so", "> ok", "and?"], "Not a lot!", "repeat"),

@@ -3,6 +3,7 @@ import random
 
 import pytest
 from huggingface_hub import constants
+from huggingface_hub.hf_api import api
 
 from tests.support.endpoints import MockServer
 from turinggame.core.models.store import ModelStore
@@ -29,13 +30,11 @@ class Hub(MockServer):
 
 @pytest.fixture
 def hub(monkeypatch):
-    import huggingface_hub
-
     with Hub() as mock:
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, mock.origin)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", mock.origin)
-        monkeypatch.setattr(huggingface_hub.hf_api.api, "endpoint", mock.origin)
+        monkeypatch.setattr(api, "endpoint", mock.origin)
         monkeypatch.setenv("HF_ENDPOINT", mock.origin)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield mock
