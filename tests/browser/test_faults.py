@@ -58,13 +58,17 @@ class LossyLine:
     def __init__(self, page):
         self.drop_up = self.drop_down = None
         self.urls, self.said = [], []
+        # This many of the first connections pass nothing on, and do not close.
+        self.silenced = 0
         page.route_web_socket("**/ws/v1/rounds/*", self._relay)
 
     def _relay(self, page_side):
         self.urls.append(page_side.url)
-        server_side = page_side.connect_to_server()
+        number, server_side = len(self.urls), page_side.connect_to_server()
 
         def up(frame):
+            if number <= self.silenced:
+                return
             self.said.append(json.loads(frame).get("text"))
             if self.drop_up and self.drop_up in frame:
                 self.drop_up = None
@@ -72,6 +76,8 @@ class LossyLine:
                 server_side.send(frame)
 
         def down(frame):
+            if number <= self.silenced:
+                return
             if self.drop_down and self.drop_down in frame:
                 self.drop_down = None
             else:
@@ -98,6 +104,19 @@ def test_lost_frames_are_made_good_once(new_player):
     witness.page.reload()
     expect(witness.lines("you")).to_have_text(["answer"])
     assert line.said.count("answer") == 2
+
+
+def test_a_connection_that_has_gone_silent_is_replaced(new_player):
+    player = new_player()
+    player.page.clock.install()
+    line = LossyLine(player.page)
+    player.practise()
+
+    line.silenced = len(line.urls)
+    player.send("into the void")
+    player.page.clock.run_for(20_000)
+    expect(player.lines("you")).to_have_text(["into the void"])
+    assert len(line.urls) > line.silenced
 
 
 def test_a_start_that_fails_says_why_and_can_be_tried_again(new_player):

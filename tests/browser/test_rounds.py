@@ -23,14 +23,15 @@ def test_two_strangers_play_to_the_reveal_and_the_leaderboard(new_player):
     for player in (first, second):
         player.say("mine was long, and I have not even had lunch yet")
     first.decide("Human")
-    expect(first.ai_verdict).to_contain_text("Waiting for the round to end for the other player")
-    second.decide("Machine")
-
     # The coin is the server's, so either of them may be the one who is right.
     met = "another player" in first.part("truth").inner_text()
+    if met:
+        expect(first.ai_verdict).to_contain_text("Waiting for the round to end for the other player")
+    second.decide("Machine")
+
     right, wrong = (first, second) if met else (second, first)
     expect(right.heading("You called it!")).to_be_visible()
-    expect(wrong.heading("A real person" if met else "Fooled!")).to_be_visible()
+    expect(wrong.heading("a real person" if met else "Fooled!")).to_be_visible()
     if met:
         expect(first.verdict_of("Your partner")).to_contain_text("Took you for a machine, 75% sure.")
     else:

@@ -41,6 +41,8 @@ def test_an_invite_link_brings_a_friend_once(new_player):
     expect(host.heading("Waiting for your friend")).to_be_visible()
     link = host.page.get_by_label("Your two-party link").input_value()
 
+    # A hidden tab's timers may all but stop, so a match must not wait for one.
+    host.page.evaluate("() => { setTimeout = setInterval = requestAnimationFrame = () => 0; }")
     friend.page.goto(link)
     friend.button("Agree and join").click()
     for player in (host, friend):

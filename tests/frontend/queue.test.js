@@ -55,9 +55,9 @@ test("the waiting screen says what is being waited for", () => {
   assert.equal(waitingScreen(me([ticket()]), true).headline, "Reconnecting");
 });
 
-test("someone alone is offered an invite, a second window and the other format", () => {
-  const alone = waitingScreen(me([ticket({ state: "alone" })]), false);
-  assert.deepEqual([alone.offersInvite, alone.offersSecondWindow, alone.otherFormats], [true, true, ["three_party"]]);
+test("someone in the queue is offered the other format", () => {
+  assert.deepEqual(waitingScreen(me([ticket()]), false).otherFormats, ["three_party"]);
+  assert.deepEqual(waitingScreen(me([ticket({ kind: "invite" })]), false).otherFormats, []);
 });
 
 test("a link that would not work on another device is recognised", () => {

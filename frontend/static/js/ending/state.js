@@ -53,7 +53,7 @@ export function outcomeOf(started, revealed, endedBy, result) {
     return { headline: won ? "You called it!" : "Fooled!", truth: `${person} was the person. ${machine} was ${agent}.`, won, cards };
   }
   if (revealed.truth.partner === "human") {
-    return { headline: won ? "You called it!" : "Ouch. A real person!", truth: "You were talking to another player.", won, cards };
+    return { headline: won ? "You called it!" : "Ouch, that was a real person!", truth: "You were talking to another player.", won, cards };
   }
   const truth = `You were talking to a machine${revealed.agent ? `: ${revealed.agent}` : ""}.`;
   return { headline: won ? "You called it!" : "Fooled!", truth, won, cards };

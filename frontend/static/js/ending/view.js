@@ -14,7 +14,7 @@ import { outcomeOf, ratingNote, replayOf, verdictRows } from "./state.js";
 const CONFETTI = 28;
 const RETRY_MS = 3000;
 // Verdicts are pushed. This is for a push that got lost.
-const LOOK_AGAIN_MS = 30_000;
+const LOOK_AGAIN_MS = 10_000;
 
 /** @param {HTMLElement} ending @param {string} id the round's @param {Round} round @param {Started} started @param {AbortSignal} signal */
 export function mountEnding(ending, id, { revealed, endedBy, lines }, started, signal) {
@@ -100,7 +100,6 @@ function drawVerdict({ kind, state, judge, text, reason, right }) {
     "li",
     { "data-state": state, "data-judge": kind },
     element("span", { class: "avatar", "data-kind": kind }),
-    element("div", {}, element("small", {}, judge), element("p", {}, text), reason && element("q", { dir: "auto" }, reason)),
-    mark,
+    element("div", {}, element("small", {}, element("span", {}, judge), mark), element("p", {}, text), reason && element("q", { dir: "auto" }, reason)),
   );
 }

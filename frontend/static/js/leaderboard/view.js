@@ -10,8 +10,9 @@ import { FORMATS, percent } from "../shared/words.js";
 import { agentRows, judgeRows, summary } from "./state.js";
 
 const RETRY_MS = 3000;
-// Only players have a socket to be pushed on.
+// Only players have a socket to be pushed on, and a push can be lost.
 const VISITOR_POLL_MS = 15_000;
+const PLAYER_POLL_MS = 120_000;
 
 /** @param {Screen} screen */
 export function mount({ page, signal }) {
@@ -34,7 +35,7 @@ export function mount({ page, signal }) {
     try {
       draw(await api("GET", `leaderboard?format=${chosen(part("formats"), "format")}`));
       showText(part("problem"), null);
-      return page.hasAttribute("data-player") ? null : VISITOR_POLL_MS;
+      return page.hasAttribute("data-player") ? PLAYER_POLL_MS : VISITOR_POLL_MS;
     } catch (error) {
       showText(part("problem"), /** @type {Error} */ (error).message);
       return RETRY_MS;

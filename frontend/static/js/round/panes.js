@@ -30,7 +30,7 @@ export function drawLine(started, { from, text, pending }, caption = null) {
 function mountPane(root, started, speaker) {
   const name = speakerName(started, speaker);
   const kind = started.kind === "practice" ? "machine" : speaker === "judge" ? "human" : "unknown";
-  const hint = element("p", { class: "hint" }, briefing(started).hint);
+  const hint = element("p", { class: "hint" }, element("span", { class: "card tilted" }), briefing(started).hint);
   const list = element("ol", { class: "messages" });
   const dots = element("div", { class: "typing", role: "img", "aria-label": `${name} is typing` }, element("i"), element("i"), element("i"));
   const scroller = element("div", { class: "scroller", tabindex: "0", role: "group", "aria-label": `Chat with ${name}` }, hint, list, dots);

@@ -5,7 +5,7 @@ import { FORMATS, FORMAT_NAMES } from "../shared/words.js";
 
 const WORDS = {
   searching: ["Looking for a partner", "We pair you with another player first. Only then is it settled who talks to a machine."],
-  alone: ["Nobody else is here yet", "A real round takes two players. You keep your place, in a hidden tab too."],
+  alone: ["Nobody else is here yet", "A real round takes two players. Invite a friend or warm up: you keep your place, in a hidden tab too."],
   busy: ["A partner is here", "Every agent is in another round. Yours starts as soon as there is room."],
   friend: ["Waiting for your friend", "Send them your link. The round starts when they join."],
   playing: ["Your round is on", "The clock is running."],
@@ -21,7 +21,6 @@ export function waitingScreen(me, offline) {
   const round = me.rounds.find(({ kind }) => kind !== "practice")?.id ?? null;
   const mood = moodOf(tickets, inQueue, round !== null);
   const [headline, explanation] = WORDS[offline ? "offline" : mood];
-  const isLonely = mood === "alone" || mood === "friend";
   return {
     mood,
     headline,
@@ -29,9 +28,7 @@ export function waitingScreen(me, offline) {
     tickets,
     invite,
     round,
-    otherFormats: round || mood === "idle" ? [] : FORMATS.filter((format) => !inQueue.some((ticket) => ticket.format === format)),
-    offersInvite: invite !== null || isLonely || mood === "idle",
-    offersSecondWindow: isLonely,
+    otherFormats: inQueue.length ? FORMATS.filter((format) => !inQueue.some((ticket) => ticket.format === format)) : [],
   };
 }
 

@@ -51,8 +51,6 @@ export function mount({ page, signal }) {
     part("back", HTMLAnchorElement).href = `/rounds/${shown.round}`;
     part("requeue").hidden = shown.mood !== "idle";
     part("cancel").hidden = part("sound").hidden = !tickets.length;
-    part("invite").hidden = !shown.offersInvite;
-    part("tip").hidden = !shown.offersSecondWindow;
     setText(part("address"), shown.mood === "friend" ? "your link" : location.host);
     drawInvite(shown.invite);
     tick();
