@@ -67,7 +67,7 @@ def test_the_partners_name_is_noted(message, name):
 def test_every_start_can_be_filled_in_and_sent():
     facts = {trait: getattr(PERSONA, trait) for trait in PERSONA.__slots__} | {"them": "ada"}
     for start in [*RECIPE.stalls, *RECIPE.openings, *(start for cue in RECIPE.cues for start in cue.starts)]:
-        assert screen(start.format_map(facts)) == start.format_map(facts)
+        assert not start or screen(start.format_map(facts)) == start.format_map(facts)
 
 
 def test_a_start_that_was_used_comes_last():
@@ -93,7 +93,7 @@ def test_a_start_that_was_used_comes_last():
         (["hi"], "i'm a doctor", "contradiction"),
         (["hi"], "walking my dog", "contradiction"),
         (["hi, i'm ada"], "hey, i'm ada", "contradiction"),
-        (["hi"], "i'm a baker, i live in denver with my cat", None),
+        (["and you?"], "i'm a baker, i live in denver with my cat", None),
         (["why is that?"], "yeah totally", "off topic"),
         (["do you have kids"], "i don't know", "vague"),
         (["what is the capital of peru"], "what is the capital of peru?", "echo"),

@@ -20,7 +20,7 @@ class Hub(MockServer):
         super().__init__(self.serve)
 
     def serve(self, request):
-        if request.path.startswith("/api/"):
+        if request.path.startswith("/api/models/"):
             return 200, [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in self.files]
         headers = {"ETag": f'"{hashlib.sha256(self.content).hexdigest()}"', "X-Repo-Commit": "0" * 40}
         start = int(request.headers.get("range", "bytes=0-")[6:-1]) if self.takes_ranges else 0
@@ -29,13 +29,17 @@ class Hub(MockServer):
 
 
 @pytest.fixture
-def hub(monkeypatch):
+def hub(monkeypatch, tmp_path):
     with Hub() as mock:
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, mock.origin)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(constants, "ENDPOINT", mock.origin)
         monkeypatch.setattr(api, "endpoint", mock.origin)
         monkeypatch.setenv("HF_ENDPOINT", mock.origin)
+        # The client must neither send the developer's token here nor keep what it hears in their cache.
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield mock
 

@@ -21,6 +21,9 @@ from turinggame.core.models.convert import SOURCE_FILES, convert
 from turinggame.core.models.progress import Step
 from turinggame.core.models.store import ModelStore
 
+# Otherwise the client asks the hub which tools to look for on this machine, and reports those it finds.
+hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+
 Report = Callable[[Step], None]
 _PREFERRED_QUANTIZATIONS = ("q4_k_m", "q8_0", "q4_0")
 
