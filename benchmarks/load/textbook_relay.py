@@ -4,7 +4,7 @@ It has the game's SQLite settings, and the layer's limits are lifted, so that it
 """
 
 import os
-from typing import Any
+from typing import Any, ClassVar
 
 import django
 from channels.db import database_sync_to_async
@@ -43,7 +43,7 @@ class Message(models.Model):
     text = models.TextField()
     at = models.DateTimeField(auto_now_add=True)
 
-    objects = models.Manager["Message"]()
+    objects: ClassVar[models.Manager["Message"]] = models.Manager()
 
     class Meta:
         app_label = "relay"
