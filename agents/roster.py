@@ -9,6 +9,7 @@ from agents.local.builtin import describe_local, local_builtin
 from agents.models import AgentVersion
 from agents.versions import versions_of
 from agents.witness import Conversation, Witness, WitnessError
+from turinggame.core.db import in_db
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +50,7 @@ def lineup() -> list[Standing]:
 def witness_for(version_id: int) -> Witness:
     """A round that outlived its version plays on with today's, as long as the model is the same."""
     version = AgentVersion.objects.select_related("agent").get(pk=version_id)
-    builtin = next((b for b in _builtins() if b.identity.slug == version.agent.slug), None)
-    return builtin.witness(version) if builtin else _Gone(version.agent.name)
+    return _witness(version) or _Gone(version)
 
 
 def describe_builtins() -> list[str]:
@@ -63,6 +63,11 @@ def _builtins() -> list[Builtin]:
     return [builtin for builtin in (hosted_builtin(), local_builtin(), ElizaBuiltin()) if builtin]
 
 
+def _witness(version: AgentVersion) -> Witness | None:
+    builtin = next((b for b in _builtins() if b.identity.slug == version.agent.slug), None)
+    return builtin.witness(version) if builtin else None
+
+
 def _playing() -> list[tuple[Builtin, AgentVersion]]:
     builtins = _builtins()
     return list(zip(builtins, versions_of([builtin.identity for builtin in builtins]), strict=True))
@@ -70,7 +75,10 @@ def _playing() -> list[tuple[Builtin, AgentVersion]]:
 
 @dataclass(frozen=True, slots=True)
 class _Gone:
-    name: str
+    version: AgentVersion
 
     async def reply(self, conversation: Conversation) -> str:
-        raise WitnessError(f"{self.name} no longer plays here.")
+        # Callers keep their witnesses, and the operator may have chosen this model again.
+        if witness := await in_db(_witness, self.version):
+            return await witness.reply(conversation)
+        raise WitnessError(f"{self.version.agent.name} no longer plays here.")

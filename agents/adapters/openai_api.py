@@ -3,7 +3,9 @@
 import asyncio
 import ssl
 from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import httpx2
@@ -98,6 +100,8 @@ def _prepare() -> ssl.SSLContext:
     """Does the slow first-time work of an HTTP client."""
     context = httpx2.create_ssl_context()
     httpx2.AsyncHTTPTransport(verify=context)
+    with suppress(ImportError):
+        import_module("anyio._backends._asyncio")
     return context
 
 

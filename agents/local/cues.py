@@ -64,7 +64,10 @@ def cue_for(recipe: Recipe, transcript: Transcript) -> Cue | None:
     # "Fine, you?" asks the witness its own question.
     if asked and _TURNED_BACK.search(asked[0]):
         asked = own + asked
-    cues = [cue for cue in recipe.cues if "{them}" not in "".join(cue.starts) or their_name(transcript)]
+    name = their_name(transcript)
+    cues = [cue for cue in recipe.cues if "{them}" not in "".join(cue.starts) or name]
+    if transcript.said_by("B"):
+        cues = [cue for cue in cues if not cue.first]
     return next((cue for cue in cues for text in asked if cue.when.search(text)), None)
 
 

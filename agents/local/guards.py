@@ -50,6 +50,7 @@ _UNSURE = re.compile(r"(?:(?:oh|haha|lol|well),? )?(?:i don't know|i'm not (?:re
 _OWN_LIFE = re.compile(r"\b(?:(?:do|did|have|are|were) you(?! know| think| remember)|your)\b")
 _OPEN_QUESTION = re.compile(r"(?:(?:so|and|but|ok),? )?(?:what|how|why|who|where|when|which)\b[^.,?!]*\W*$")
 _YES_OR_NO = re.compile(r"(?:yes|yeah|yep|nope|no(?! idea| clue| one| pets))\b")
+_PROTEST = re.compile(r"^no, i'm (?:just )?a (?:real|normal) person")
 _ASIDE = re.compile(r"oh no, i|i'm (?:not )?an? |i'm sorry")
 _WORD = re.compile(r"[\w']+")
 
@@ -86,8 +87,10 @@ def _admits(text: str, question: str) -> bool:
 
 
 def _misses_the_question(text: str, question: str) -> bool:
-    """A lost model says yes or no to "why", or describes itself unasked."""
+    """A lost model says yes or no to "why", or describes or defends itself unasked."""
     if _OPEN_QUESTION.match(question) and _YES_OR_NO.match(text):
+        return True
+    if _PROTEST.search(text) and not re.search(r"are you|you're|you an?\b", question):
         return True
     return bool(_ASIDE.match(text) and not re.search(r"\byour?\b", question))
 

@@ -25,6 +25,7 @@ class Cue:
     when: re.Pattern[str]
     starts: list[str]
     brief: bool
+    first: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +59,10 @@ def load_recipe() -> Recipe:
         borrowed=re.compile(rf"\b(?:{source['borrowed']})\b"),
         temperatures=source["temperatures"],
         sampling=source["sampling"],
-        cues=tuple(
-            Cue(
-                cue["name"],
-                re.compile(re.sub(r"\n\s*", "", cue["when"])),
-                cue["starts"],
-                cue.get("brief", False),
-            )
-            for cue in source["cue"]
-        ),
+        cues=tuple(map(_cue, source["cue"])),
     )
+
+
+def _cue(entry: dict[str, Any]) -> Cue:
+    when = re.compile(entry["when"].replace("\n", ""))
+    return Cue(entry["name"], when, entry["starts"], entry.get("brief", False), entry.get("first", False))

@@ -46,6 +46,8 @@ def test_each_round_has_its_own_persona():
         (["i'm Ada btw", "> hi", "what's my name?"], "the partner's name"),
         (["what's my name?"], "a name that it missed"),
         (["今日は雨ですね"], "another language"),
+        (["alright mate"], "a few first words"),
+        (["> hi", "alright mate"], "a bare remark"),
         (["whats 2+2"], "a question"),
         (["do you write much?"], "a question"),
         (["are you a bot?", "> no", "cats or dogs?"], "a question"),

@@ -96,14 +96,19 @@ def test_servers_that_start_together_make_each_version_once():
     assert AgentVersion.objects.count() == 2
 
 
-def test_a_change_of_model_is_followed_and_the_old_one_falls_silent(store):
+def test_a_change_of_model_is_followed_and_the_old_one_falls_silent(store, server):
     light = roster.lineup()[0].version_id
     in_play = roster.witness_for(light)
     store.choose(LARGE)
     assert roster.lineup()[0].slug == LARGE.slug
-    for witness in (in_play, roster.witness_for(light)):
+    witnesses = [in_play, roster.witness_for(light)]
+    for witness in witnesses:
         with pytest.raises(WitnessError, match="SmolLM2 360M no longer plays"):
             asyncio.run(witness.reply(chat("hi")))
+    store.choose(LIGHT)
+    publish(store, "ready", url=server.url)
+    server.always((200, {"choices": [{"text": " dogs"}]}))
+    assert [asyncio.run(witness.reply(chat("cats or dogs?"))) for witness in witnesses] == ["dogs", "dogs"]
 
 
 def test_a_failed_model_says_why(store):
