@@ -20,20 +20,10 @@ _open: set["Feed"] = set()
 
 
 class Feed:
-    __slots__ = (
-        "_is_behind",
-        "_known",
-        "_post",
-        "_reading",
-        "has_ended",
-        "length",
-        "round_id",
-        "seat",
-        "sent",
-    )
-
-    def __init__(self, round_id: int, seat: int, after: int, post: Callable[[str], None]) -> None:
-        self.round_id, self.seat, self._post = round_id, seat, post
+    def __init__(
+        self, round_id: int, seat: int, after: int, post: Callable[[str], None], ended: Callable[[], None]
+    ) -> None:
+        self.round_id, self.seat, self._post, self._ended = round_id, seat, post, ended
         self.sent = after
         self.has_ended = False
         # How much of the log is accounted for, in the log's numbers and in the viewer's.
@@ -64,7 +54,9 @@ class Feed:
         self.length = max(self.length, length)
         for seq, type, text in frames:
             self._known = max(self._known, seq)
-            self.has_ended |= type == "ended"
+            if type == "ended":
+                self.has_ended = True
+                self._ended()
             if seq > self.sent:
                 self.sent = seq
                 self._post(text)

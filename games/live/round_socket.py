@@ -36,7 +36,7 @@ class RoundSocket(JsonSocket):
         self._round_id, self._seat, self._topic = seat.round_id, seat.number, topics.seat(seat.pk)
 
     def opened(self) -> None:
-        self._feed = Feed(self._round_id, self._seat, self._after, self.post)
+        self._feed = Feed(self._round_id, self._seat, self._after, self.post, self._wake_up)
         hub.subscribe(self._topic, self._on_news)
         self._feed.catch_up()
 

@@ -15,7 +15,6 @@ from turinggame.accounts.visitors import Visitor
 from turinggame.core import clock
 from turinggame.core.db import exclusively
 from turinggame.core.errors import Conflict, Forbidden, Invalid, NotFound, TooFast
-from turinggame.core.hub import hub
 from turinggame.core.limits import Limit
 from turinggame.core.secrets import new_code
 
@@ -38,7 +37,9 @@ def join_queue(player: Player, format: str) -> Ticket:
             presence.touch([ticket])
         else:
             ticket = _create(player, Kind.PUBLIC, format)
-    hub.nudge(topics.MATCHMAKING)
+        # At once, so that a player who is matched knows it before they queue for another format.
+        matchmaking.match(presence.live().filter(pool="", format=format))
+        ticket.refresh_from_db()
     topics.tell_tickets_changed(player.user.pk)
     return ticket
 
@@ -86,7 +87,8 @@ def accept_invite(player: Player, code: str) -> Ticket:
                 "That is your own invite. Send it to a friend, or open it in a private window.", "own_invite"
             )
         matchmaking.match(presence.live().filter(pool=inviter.pool))
-    return Ticket.objects.get(pk=ticket.pk)
+        ticket.refresh_from_db()
+    return ticket
 
 
 def poll(user: User, ticket_id: str) -> Ticket:

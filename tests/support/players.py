@@ -53,7 +53,9 @@ class Player:
     def socket(self, path):
         address = self.url.replace("http", "ws", 1) + path
         headers = {"Authorization": f"Bearer {self.token}"}
-        return connect(address, additional_headers=headers, proxy=None, max_queue=None, close_timeout=1)
+        return connect(
+            address, additional_headers=headers, proxy=None, max_queue=None, close_timeout=1, legacy=True
+        )
 
     def watch(self):
         return Listener(self.socket("/ws/v1/me"))
