@@ -7,6 +7,7 @@ from agents.eliza.builtin import ElizaBuiltin
 from agents.hosted import describe_hosted, hosted_builtin
 from agents.local.builtin import describe_local, local_builtin
 from agents.models import AgentVersion
+from agents.openers import SometimesSuggests
 from agents.versions import versions_of
 from agents.witness import Conversation, Witness, WitnessError
 from turinggame.core.db import in_db
@@ -50,7 +51,7 @@ def lineup() -> list[Standing]:
 def witness_for(version_id: int) -> Witness:
     """A round that outlived its version plays on with today's, as long as the model is the same."""
     version = AgentVersion.objects.select_related("agent").get(pk=version_id)
-    return _witness(version) or _Gone(version)
+    return SometimesSuggests(_witness(version) or _Gone(version))
 
 
 def describe_builtins() -> list[str]:

@@ -41,7 +41,9 @@ def replies(count):
     witnesses = [roster.witness_for(standing().version_id) for _ in range(count)]
 
     async def ask():
-        return await asyncio.gather(*(w.reply(chat("hi")) for w in witnesses), return_exceptions=True)
+        return await asyncio.gather(
+            *(w.reply(chat("how are you?")) for w in witnesses), return_exceptions=True
+        )
 
     return [str(result) for result in asyncio.run(ask())]
 
@@ -114,7 +116,7 @@ def test_a_model_that_hangs_until_its_calls_are_cancelled_sits_out_too(server, w
     witness = roster.witness_for(standing().version_id)
 
     async def give_up():
-        calls = [asyncio.create_task(witness.reply(chat("hi"))) for _ in range(3)]
+        calls = [asyncio.create_task(witness.reply(chat("how are you?"))) for _ in range(3)]
         while len(server.requests) < 3:
             await asyncio.sleep(0.01)
         wait(15)
@@ -135,7 +137,7 @@ def test_another_server_is_another_version_and_another_key_is_not(server, monkey
     monkeypatch.setenv("TURINGGAME_HOSTED_MODEL", "Acme/Chat:7b")
     assert standing().slug == "hosted-acme-chat-7b"
     with pytest.raises(WitnessError, match="no longer plays"):
-        asyncio.run(roster.witness_for(first).reply(chat("hi")))
+        asyncio.run(roster.witness_for(first).reply(chat("how are you?")))
 
 
 @pytest.mark.parametrize(("name", "value"), [("TURINGGAME_HOSTED_DAILY_CAP", "0"), ("OPENAI_API_KEY", " ")])

@@ -16,6 +16,7 @@ from tests.agents.chats import chat
 from tests.support.site import site_env
 from turinggame.core.models.catalogue import LARGE, LIGHT
 from turinggame.core.models.store import Status
+from turinggame.core.openers import OPENERS
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("store")]
 
@@ -35,6 +36,17 @@ def test_eliza_plays_alone_offline(monkeypatch, settings):
     assert (eliza.slug, eliza.name, eliza.state, eliza.places) == ("eliza", "ELIZA", "ready", 600)
     assert any(map(str.isdigit, reply_of(eliza.version_id)))
     assert "TURINGGAME_OFFLINE" in roster.describe_builtins()[1]
+
+
+def test_a_built_in_agent_sometimes_starts_with_a_suggestion():
+    eliza = roster.witness_for(roster.lineup()[-1].version_id)
+
+    async def suggestions(*lines):
+        return sum([await eliza.reply(chat(*lines, seed=seed)) in OPENERS for seed in range(120)])
+
+    assert 25 < asyncio.run(suggestions()) < 55
+    assert 10 < asyncio.run(suggestions("hey")) < 30
+    assert asyncio.run(suggestions("your age?")) == asyncio.run(suggestions("hey", "> hi", "ok")) == 0
 
 
 def test_start_up_states_the_size_and_recommends_the_larger_model(store):
@@ -104,7 +116,7 @@ def test_a_change_of_model_is_followed_and_the_old_one_falls_silent(store, serve
     witnesses = [in_play, roster.witness_for(light)]
     for witness in witnesses:
         with pytest.raises(WitnessError, match="SmolLM2 360M no longer plays"):
-            asyncio.run(witness.reply(chat("hi")))
+            asyncio.run(witness.reply(chat("how are you?")))
     store.choose(LIGHT)
     publish(store, "ready", url=server.url)
     server.always((200, {"choices": [{"text": " dogs"}]}))
