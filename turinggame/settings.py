@@ -20,7 +20,7 @@ TIME_SCALE = config.factor("TURINGGAME_TIME_SCALE")
 PUBLIC_URL = config.text("TURINGGAME_PUBLIC_URL").rstrip("/")
 if PUBLIC_URL and not (PUBLIC_URL.startswith(("http://", "https://")) and urlsplit(PUBLIC_URL).hostname):
     raise SetupError(f"TURINGGAME_PUBLIC_URL must look like https://example.org, not {PUBLIC_URL!r}.")
-TRUSTED_PROXIES = config.text("TURINGGAME_TRUSTED_PROXIES")
+TRUSTED_PROXIES = config.networks("TURINGGAME_TRUSTED_PROXIES")
 
 # `serve` clears LOOPBACK_ONLY and widens ALLOWED_HOSTS when it listens on another address.
 LOOPBACK_ONLY = not (PUBLIC_URL or TRUSTED_PROXIES)

@@ -9,7 +9,7 @@ from tests.support.site import TURINGGAME, Process, Site, eventually, site_env
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """Two web processes and a worker, on real PostgreSQL and Redis. They start at once, on an empty database."""
+    """Two web processes and a worker, started at once on an empty PostgreSQL and a real Redis."""
     folder = tmp_path_factory.mktemp("scaled")
     with ExitStack() as running:
         database, redis = running.enter_context(postgres(folder)), running.enter_context(redis_server(folder))

@@ -1,5 +1,6 @@
 """Reads the environment. Free of Django, so that model processes and plain commands can use it."""
 
+import ipaddress
 import math
 import os
 from pathlib import Path
@@ -36,6 +37,18 @@ def count(name: str, default: int) -> int:
     if not (value.isascii() and value.isdigit()):
         raise SetupError(f"{name} must be a whole number, 0 or more, not {value!r}.")
     return int(value)
+
+
+def networks(name: str) -> list[str]:
+    found = [part.strip() for part in text(name).split(",") if part.strip()]
+    for network in found:
+        try:
+            ipaddress.ip_network(network)
+        except ValueError:
+            raise SetupError(
+                f"{name} takes addresses or networks such as 10.0.0.0/8, not {network!r}."
+            ) from None
+    return found
 
 
 def home() -> Path:

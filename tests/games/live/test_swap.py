@@ -14,15 +14,18 @@ from django.conf import settings
 from django.test import Client
 
 from agents.witness import WitnessError
+from games.live import matchmaking, tickets
 from games.live.models import Seat
 from tests.support.players import Player, strangers
 from tests.support.site import eventually
 from turinggame.accounts.services import user_with_token
+from turinggame.accounts.visitors import Visitor
 from turinggame.core import clock
 
 STEP = 2
 QUESTIONS = {2: "hi, who is this?", 30: "what did you have for lunch?", 32: "be honest", 70: "hello?"}
 SECONDS = 126
+DATED = ("date", "set-cookie")
 
 
 class Judge:
@@ -66,7 +69,7 @@ class Judge:
 
     def everything(self):
         answers = [
-            f"{a.status_code} {[h for h in a.headers.multi_items() if h[0] not in ('date', 'set-cookie')]} {a.text}"
+            f"{a.status_code} {[h for h in a.headers.multi_items() if h[0] not in DATED]} {a.text}"
             for a in self.answers
         ]
         # An id is 24 random characters, and a CSRF token 64.
@@ -148,7 +151,6 @@ def test_two_party(site, ann, ben, puppet, toss, agent, person, seed):
 )
 def test_three_party(site, ann, ben, puppet, toss, monkeypatch, agent, person):
     """A is the agent and then a person. B is a person and then an agent, and says nothing either time."""
-    from games.live import matchmaking
 
     def seat(order):
         monkeypatch.setattr(
@@ -189,9 +191,6 @@ def test_a_tossed_pair_shares_one_clock_and_has_ids_of_its_own(site, ann, ben, t
 
 
 def test_the_toss_runs_the_same_statements_either_way(site, ann, ben, toss, django_assert_max_num_queries):
-    from games.live import tickets
-    from turinggame.accounts.visitors import Visitor
-
     counts = []
     for to_people in (True, False):
         toss(to_people)
