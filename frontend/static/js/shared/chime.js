@@ -12,11 +12,13 @@ export function armChime() {
     audio ??= new AudioContext();
     audio.resume().catch(() => {});
   };
+  // Some carry a click over from the site's last page.
+  if (navigator.userActivation?.hasBeenActive) arm();
   addEventListener("click", arm);
   addEventListener("keydown", arm);
 }
 
-/** False after a reload too, until the first click. */
+/** May be false after a reload too, until the first click. */
 export function chimeIsOn() {
   return audio !== null && !thisBrowser.get("muted", false);
 }

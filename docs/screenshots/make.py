@@ -1,0 +1,138 @@
+"""Takes the README's screenshots on a throwaway site.
+
+    turinggame models fetch light
+    python -m docs.screenshots.make [two_party] [three_party] [leaderboard]
+
+The agents' lines and the AI judge's verdicts are real. The players are this script, and each picture says so.
+"""
+
+import random
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import Browser, expect
+
+from tests.browser.players import PHONE, Player, chromium
+from tests.support.site import Site, eventually
+from turinggame.core.models.catalogue import LIGHT
+from turinggame.core.models.store import ModelStore
+
+FOLDER = Path(__file__).parent
+WIDE = {"viewport": {"width": 1100, "height": 700}}
+QUESTIONS = ["hey, how's your day going?", "what did you have for breakfast?", "so are you a real person?"]
+BOARD_ROUNDS = 5
+PAUSE_SECONDS = 10
+REPLY_MS = 90_000
+
+STAMP = """(text) => {
+    const stamp = document.createElement("p");
+    stamp.textContent = text;
+    stamp.style.cssText = "padding: .2rem; background: #211a3a; color: #fff; font-size: .8rem";
+    stamp.style.textAlign = "center";
+    document.getElementById("page").prepend(stamp);
+    return stamp;
+}"""
+
+
+def shoot(player: Player, name: str, stamp: str) -> None:
+    shown = player.page.evaluate_handle(STAMP, stamp)
+    player.page.screenshot(path=FOLDER / f"{name}.png", animations="disabled")
+    shown.evaluate("stamp => stamp.remove()")
+
+
+def tossed_to_agents(first: Player, second: Player) -> bool:
+    """Leaves a round in which the two met, so that no scripted line is ever judged as a person's."""
+    first.say(QUESTIONS[0])
+    time.sleep(2)
+    if QUESTIONS[0] not in second.lines("partner").all_inner_texts():
+        return True
+    first.leave()
+    second.leave()
+    return False
+
+
+def ask(judge: Player, speaker: str, question: str) -> None:
+    """First lets the speaker finish, as they may be writing a second line."""
+    time.sleep(PAUSE_SECONDS)
+    heard = judge.lines(speaker).count()
+    judge.say(question)
+    expect(judge.lines(speaker).nth(heard)).to_be_visible(timeout=REPLY_MS)
+
+
+def two_party(browser: Browser, site: Site) -> None:
+    player, other = Player(browser, site, **WIDE), Player(browser, site)
+    player.page.goto("/")
+    expect(player.button("Agree and play")).to_be_enabled()
+    player.page.screenshot(path=FOLDER / "home.png", animations="disabled")
+
+    player.invite(other, "two_party", agent=LIGHT.slug, seconds=120)
+    while not tossed_to_agents(player, other):
+        player.invite(other, "two_party", agent=LIGHT.slug, seconds=120)
+    other.leave()
+    expect(player.lines("partner").first).to_be_visible(timeout=REPLY_MS)
+    for question in QUESTIONS[1:]:
+        ask(player, "partner", question)
+    player.choose("Machine")
+    player.draft.focus()
+    shoot(player, "two-party", f"The judge is a script. Its partner is the local model, {LIGHT.name}.")
+    player.decide("Machine")
+    expect(player.ai_verdict).to_be_visible()
+    expect(player.page.locator('[data-state="waiting"]')).to_have_count(0)
+    shoot(player, "reveal", "In this picture “you” is a script and no person, whatever the AI judge says.")
+
+
+def three_party(browser: Browser, site: Site) -> None:
+    judge, witness = Player(browser, site, color_scheme="dark", **PHONE), Player(browser, site)
+    judge.invite(witness, "three_party", agent=LIGHT.slug, seconds=300)
+    time.sleep(PAUSE_SECONDS)
+    judge.say("what's an overrated food?")
+    witness.say("avocado. it's just wet butter")
+    person = judge.page.locator(".pane", has_text="avocado").get_attribute("data-seat")
+    machine = "B" if person == "A" else "A"
+    expect(judge.lines(machine).first).to_be_visible(timeout=REPLY_MS)
+    ask(judge, machine, "what are you doing after this?")
+    witness.say("laundry, sadly")
+    expect(judge.lines(person)).to_have_count(2)
+    shoot(judge, "three-party", f"The judge and {person} are scripts. {machine} is the local model.")
+    judge.leave()
+
+
+def leaderboard(browser: Browser, site: Site) -> None:
+    first, second = (Player(browser, site, **WIDE).sign_up(f"Script {name}") for name in ("One", "Two"))
+    coin, played = random.Random(1), 0
+    while played < BOARD_ROUNDS:
+        if tossed_to_agents(first.start(), second.start()):
+            second.say(QUESTIONS[1])
+            for player in (first, second):
+                player.decide(coin.choice(["Human", "Machine"]))
+            played += 1
+    first.page.goto("/leaderboard")
+    expect(first.part("summary")).to_contain_text(f"From {2 * BOARD_ROUNDS} rated")
+    shoot(first, "leaderboard", "Two scripts guessed at random to fill this board. These are not results.")
+
+
+def wait_for_model(browser: Browser, site: Site) -> None:
+    request = Player(browser, site).context.request
+    eventually(lambda: request.get("/api/v1/practice").json()["best"] == LIGHT.slug, 180, "the model")
+
+
+def main() -> None:
+    fetched = ModelStore().path(LIGHT)
+    if not fetched.is_file():
+        sys.exit("Fetch the model first, with `turinggame models fetch light`.")
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        store = ModelStore(Path(folder))
+        store.choose(LIGHT)
+        shutil.copyfile(fetched, store.path(LIGHT))
+        with Site(store.home) as site:
+            wait_for_model(browser, site)
+            for scene in (two_party, three_party, leaderboard):
+                if scene.__name__ in sys.argv or len(sys.argv) == 1:
+                    scene(browser, site)
+
+
+if __name__ == "__main__":
+    main()
