@@ -105,8 +105,9 @@ def install(level: str, lock: int) -> None:
         say(f"Installing into {VENV}, with Python {sys.version.split()[0]}. Later starts skip this.")
         empty_venv()
         run_step("could not make .venv", [sys.executable, "-I", "-m", "venv", str(VENV)], lock)
-    # Python compiles what it imports, which is far less than pip would.
-    pip = [str(PYTHON), "-I", "-u", "-m", "pip", "install", "--no-compile", "--disable-pip-version-check"]
+    # Python compiles only what it imports, far less than pip would, but may be told not to keep the result.
+    bytecode = "--compile" if os.environ.get("PYTHONDONTWRITEBYTECODE") else "--no-compile"
+    pip = [str(PYTHON), "-I", "-u", "-m", "pip", "install", bytecode, "--disable-pip-version-check"]
     wanted = ["--constraint", "constraints.txt", "--editable", f".[{level}]" if level else "."]
     run_step("the install failed", [*pip, *wanted], lock)
     kept = [VENV / "pyvenv.cfg", PYTHON, VENV / "bin" / "turinggame", *PACKAGES.iterdir()]

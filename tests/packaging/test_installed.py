@@ -55,8 +55,7 @@ def environment(tmp_path_factory):
     """One for both ways, so that the dependencies are installed once."""
     folder = tmp_path_factory.mktemp("environment")
     output(sys.executable, "-m", "venv", "--without-pip", folder, cwd=folder)
-    yield folder
-    shutil.rmtree(folder)
+    return folder
 
 
 @pytest.fixture(scope="module", params=["wheel", "git"])

@@ -112,7 +112,8 @@ def checkout(tmp_path, index):
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory, index):
     checkout = Checkout(tmp_path_factory.mktemp("installed"), index)
-    checkout.first = checkout.run("serve")
+    checkout.first = checkout.run("serve", PYTHONDONTWRITEBYTECODE=1)
+    checkout.compiled = list(checkout.root.glob(".venv/lib/*/site-packages/__pycache__/pinned.*.pyc"))
     return checkout
 
 
@@ -121,6 +122,10 @@ def test_the_first_start_shows_progress_on_stderr_and_installs_the_pins(installe
     lines = installed.first.stderr.splitlines()
     assert lines[0].startswith("Installing into")
     assert lines[1:] == ["  fetching pinned", "  unpacking 2 packages", "Installed."]
+
+
+def test_pip_compiles_where_python_would_otherwise_do_it_at_every_start(installed):
+    assert installed.compiled
 
 
 def test_a_later_start_says_nothing_and_passes_everything_through(installed):
