@@ -109,6 +109,14 @@ def test_list_shows_accounts_and_no_guests(admin):
     assert rows == [["operator", "ada"], ["player", "Grace"]]
 
 
+def test_list_escapes_a_name_that_the_output_cannot_encode(admin, monkeypatch):
+    services.create_account("李", PASSWORD, operator=False)
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
+    monkeypatch.setattr(sys, "stdout", pipe)
+    assert admin("list").returncode == 0
+    assert pipe.buffer.getvalue().split()[-1] == rb"\u674e"
+
+
 def type_at_prompts(command, env, answers):
     """Runs a command on a terminal, and returns its exit status and all that the terminal showed."""
     keyboard, terminal = os.openpty()
