@@ -16,6 +16,7 @@ from turinggame.accounts.authentication import player
 from turinggame.accounts.models import Purpose
 from turinggame.accounts.visitors import address_of
 from turinggame.core.errors import NotFound
+from turinggame.core.openers import OPENERS
 
 
 @require_safe
@@ -60,4 +61,4 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def round_page(request: HttpRequest, round_id: str) -> HttpResponse:
     """Holds the id and nothing else of the round, so that it cannot give the answer away."""
     selectors.seat_of(player(request), round_id)
-    return render(request, "frontend/round.html", {"round_id": round_id})
+    return render(request, "frontend/round.html", {"round_id": round_id, "openers": OPENERS})

@@ -39,7 +39,7 @@ def test_two_strangers_play_to_the_reveal_and_the_leaderboard(new_player):
     for player in (first, second):
         expect(player.ai_verdict).to_have_attribute("data-state", re.compile("given|abstained"))
 
-    # The board has been open all along.
+    # The board has been open in another tab all along, and no match has taken that tab over.
     row = board.get_by_role("row").filter(has_text=MARKUP)
     expect(row).to_contain_text(f"right in {int(met)} of 1")
     expect(row).to_contain_text("21–100%" if met else "0–79%")

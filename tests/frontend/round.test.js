@@ -117,7 +117,7 @@ test("a refused message does not overwrite the next one", () => {
 });
 
 test("every round has three different openers", () => {
-  const offers = Array.from({ length: 500 }, (_, number) => openersFor(`round-${number}`));
+  const offers = Array.from({ length: 500 }, (_, number) => openersFor(`round-${number}`, [..."abcdefghijkl"]));
   assert.ok(offers.every((offer) => new Set(offer.filter(Boolean)).size === 3));
   assert.ok(new Set(offers.map(String)).size > 50);
 });

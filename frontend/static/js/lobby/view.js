@@ -27,8 +27,10 @@ export function mount({ name, page, signal }) {
     setText(part("strip-link"), note?.link ?? "");
     part("strip-link", HTMLAnchorElement).href = note?.href ?? "/";
 
-    const awaited = remember("awaited", queued(me).map((ticket) => ticket.id));
-    const round = roundToEnter(me, { awaited, opened: thisTab.get("opened", []), onWaitingScreen: name === "waiting" });
+    // The player's other tabs only show the reminder.
+    const onWaitingScreen = name === "waiting";
+    const awaited = remember("awaited", onWaitingScreen ? queued(me).map((ticket) => ticket.id) : []);
+    const round = roundToEnter(me, { awaited, opened: thisTab.get("opened", []), onWaitingScreen });
     if (!round || entering) return;
     if (hasFormToLose) return chimeFor(round);
     entering = true;

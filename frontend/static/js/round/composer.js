@@ -53,11 +53,12 @@ export function mountComposer(form, id, started, send) {
     draft.focus();
   });
 
-  for (const text of openersFor(id)) {
+  const openers = openersFor(id, JSON.parse(form.querySelector("#openers")?.textContent ?? "[]"));
+  for (const text of openers) {
     const button = element("button", { type: "button", class: "chip" }, text);
     button.addEventListener("click", () => {
       // One suggestion replaces another, but never the player's own words.
-      write(openersFor(id).includes(draft.value) || !draft.value.trim() ? text : `${draft.value.trimEnd()} ${text}`);
+      write(openers.includes(draft.value) || !draft.value.trim() ? text : `${draft.value.trimEnd()} ${text}`);
       draft.focus();
     });
     part("openers").append(button);

@@ -4,28 +4,14 @@
 
 import { FORMAT_NAMES } from "../shared/words.js";
 
-const OPENERS = [
-  "what did you have for breakfast?",
-  "what can you hear right now?",
-  "tell me something boring about your day",
-  "what's the last thing that annoyed you?",
-  "what's on your left?",
-  "convince me you're real",
-  "what's an overrated food?",
-  "how did you end up on this site?",
-  "what song is stuck in your head?",
-  "what are you putting off right now?",
-  "worst haircut you ever had?",
-  "what's the weather doing there?",
-  "what did you last lose?",
-];
-
-/** Three suggestions, the same ones after a reload. @param {string} roundId */
-export function openersFor(roundId) {
-  const seed = [...roundId].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 9973, 0);
-  // There is a prime number of them, so any stride reaches three different ones.
-  const stride = 1 + (seed % (OPENERS.length - 1));
-  return [0, 1, 2].map((step) => OPENERS[(seed + step * stride) % OPENERS.length]);
+/** Three of the suggestions, the same ones after a reload. @param {string} roundId @param {readonly string[]} openers */
+export function openersFor(roundId, openers) {
+  let seed = [...roundId].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 99_991, 0);
+  const left = [...openers];
+  return [0, 1, 2].flatMap(() => {
+    seed = (seed * 31 + 7) % 99_991;
+    return left.splice(seed % left.length, 1);
+  });
 }
 
 /** Whom this viewer hears from: one pane each. @param {Started} started */

@@ -7,9 +7,9 @@ const WORDS = {
   searching: ["Looking for a partner", "We pair you with another player first. Only then is it settled who talks to a machine."],
   alone: ["Nobody else is here yet", "A real round takes two players. Invite a friend or warm up: you keep your place, in a hidden tab too."],
   busy: ["A partner is here", "Every agent is in another round. Yours starts as soon as there is room."],
-  friend: ["Waiting for your friend", "Send them your link. The round starts when they join."],
+  friend: ["Waiting for your friend", "Send them your link, and come straight back: it lapses after a minute away from this site."],
   playing: ["Your round is on", "The clock is running."],
-  idle: ["You are not in the queue", "A ticket lapses after a minute with this site closed or out of reach."],
+  idle: ["You are not in the queue", "A place in the queue, or an invite link, lapses after a minute away from this site. You can take a new one here."],
   offline: ["Reconnecting", "The site is out of reach. We keep trying, and your place is kept for a minute."],
 };
 
