@@ -48,7 +48,14 @@ if SCALED:
         _database = dj_database_url.parse(DATABASE_URL, conn_max_age=None, conn_health_checks=True)
     except ValueError:
         raise SetupError("DATABASE_URL cannot be read. Percent-encode any signs in its password.") from None
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "tcp_user_timeout": 15_000,
+        # A process that freezes while it holds a lock must not stop the others.
+        "options": "-c idle_in_transaction_session_timeout=5s",
+        **_database.get("OPTIONS", {}),
+    }
     DATABASES = {"default": _database}
     CHANNEL_LAYERS = {
         "default": {

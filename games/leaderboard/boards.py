@@ -9,8 +9,8 @@ TOP_JUDGES = 100
 
 
 def board(format: str, user_id: int | None = None) -> dict[str, Any]:
-    snapshot = Board.objects.filter(format=format).first()
-    rows = JudgeRow.objects.filter(board__format=format).select_related("user").order_by("position")
+    snapshot = Board.objects.filter(format=format, is_whole=True).order_by("-pk").first()
+    rows = JudgeRow.objects.filter(board=snapshot).select_related("user").order_by("position")
     own = rows.filter(user=user_id).first() if user_id else None
     return {
         "format": format,

@@ -10,9 +10,10 @@ class Refit(models.Model):
 
 
 class Board(models.Model):
-    """A snapshot, which the next refit replaces whole."""
+    """A snapshot. A format's board is its latest whole one."""
 
-    format = models.CharField(max_length=20, unique=True)
+    format = models.CharField(max_length=20)
+    is_whole = models.BooleanField(default=False)
     fitted_at = models.DateTimeField()
     verdicts = models.PositiveIntegerField()
     agents = models.JSONField()

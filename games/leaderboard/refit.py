@@ -8,7 +8,9 @@ from games.leaderboard.models import Board, JudgeRow
 from games.leaderboard.ratings import Rating, Ratings, fit, rank_among
 from games.rules.formats import FORMATS
 from turinggame.core import clock
-from turinggame.core.db import exclusively
+
+# SQLite has one write lock, and every live message waits for it.
+_ROWS_AT_ONCE = 100
 
 
 def refit() -> None:
@@ -27,16 +29,25 @@ def _store(format: str, ratings: Ratings) -> None:
         ],
         "people": _as_witness(ratings.people) if ratings.people else None,
     }
-    rows = _judge_rows(ratings.judges)
-    with exclusively("boards"):
-        board, _ = Board.objects.update_or_create(format=format, defaults=snapshot)
-        board.judges.all().delete()
-        for row in rows:
-            row.board = board
-        JudgeRow.objects.bulk_create(rows, batch_size=500)
+    board = Board.objects.create(format=format, **snapshot)
+    rows = _judge_rows(board, ratings.judges)
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        JudgeRow.objects.bulk_create(rows[first : first + _ROWS_AT_ONCE])
+    Board.objects.filter(pk=board.pk).update(is_whole=True)
+    _delete_older_than(board)
 
 
-def _judge_rows(judges: list[Rating]) -> list[JudgeRow]:
+def _delete_older_than(board: Board) -> None:
+    """Spares the one before, which a reader may be half-way through."""
+    older = Board.objects.filter(format=board.format, pk__lt=board.pk)
+    spared = older.filter(is_whole=True).order_by("-pk")[:1]
+    for stale in older.exclude(pk__in=[previous.pk for previous in spared]):
+        while ids := list(stale.judges.values_list("pk", flat=True)[: 5 * _ROWS_AT_ONCE]):
+            JudgeRow.objects.filter(pk__in=ids).delete()
+        stale.delete()
+
+
+def _judge_rows(board: Board, judges: list[Rating]) -> list[JudgeRow]:
     rows: list[JudgeRow] = []
     rank, above = 0, None
     for judge in judges:
@@ -53,7 +64,9 @@ def _judge_rows(judges: list[Rating]) -> list[JudgeRow]:
             **_common(judge),
         }
         ai_name = judge.name if judge.kind == "machine" else ""
-        rows.append(JudgeRow(position=len(rows), user_id=user_id, ai_name=ai_name, figures=figures))
+        rows.append(
+            JudgeRow(board=board, position=len(rows), user_id=user_id, ai_name=ai_name, figures=figures)
+        )
     return rows
 
 

@@ -6,14 +6,15 @@ from random import Random
 
 from django.conf import settings
 
-from agents.witness import Conversation, WitnessError
+from agents.witness import Conversation
 from games.live.log import Table
 from games.live.pacing import Habits, LikeAPerson, Pace, Promptly
-from games.live.witnesses import next_message
+from games.live.witnesses import NoReply, next_message
 from games.rules.commands import Command, ReportFailure, Say
 from games.rules.events import Event, Started
 from games.rules.projection import Frame, messages_in
 from turinggame.core import clock
+from turinggame.core.openers import OPENERS
 from turinggame.core.transcript import Message, Transcript
 
 # An agent is shown this many of the latest messages, so that a turn's cost does not grow with the round.
@@ -91,10 +92,11 @@ class Driver:
         conversation = Conversation(self._conversation_id, self._seed, Transcript(tuple(self._messages)))
         try:
             text = await next_message(self._version_id, conversation)
-        except WitnessError as error:
-            self._submit(ReportFailure(self._seat, str(error)))
+        except NoReply as failure:
+            self._submit(ReportFailure(self._seat, failure.cause, failure.sentence))
             return False
-        await clock.sleep_until(began + self._pace.reply(len(text), prompt_chars))
+        # A suggestion is clicked, not typed.
+        await clock.sleep_until(began + self._pace.reply(1 if text in OPENERS else len(text), prompt_chars))
         if self._is_done():
             return False
         self._messages.append(Message("B", text))

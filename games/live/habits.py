@@ -14,10 +14,12 @@ from games.rules.formats import Role
 from games.rules.state import Setup
 
 _ROUNDS = 300
+_LOOK_BACK = 20_000
 _SEATS_A_PERSON = 5
 _REPLIES_A_SEAT = 15
 # Quicker is a program or a crossed message, and slower is someone who was away.
 _QUICKEST, _SLOWEST = 0.7, 60
+_GONE_AFTER = 45
 
 
 @dataclass
@@ -35,19 +37,23 @@ class Conduct:
 
 
 def from_recent_rounds() -> Habits:
+    latest = Round.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
     rounds = Round.objects.filter(
-        match__rounds_open=0, unrated_because="", is_void=False, was_interrupted=False
+        pk__gt=latest - _LOOK_BACK,
+        match__rounds_open=0,
+        unrated_because="",
+        is_void=False,
+        was_interrupted=False,
     )
+    ids = list(rounds.order_by("-pk").values_list("pk", flat=True)[:_ROUNDS])
     seats_of: Counter[int | None] = Counter()
     people = []
-    for table, events in reversed(
-        log.load_many(list(rounds.order_by("-pk").values_list("pk", flat=True)[:_ROUNDS]))
-    ):
-        for seat in table.setup.people:
+    for table, events in reversed(log.load_many(ids)):
+        for seat in set(table.setup.people) & set(table.setup.format.witnesses):
             seats_of[table.occupants[seat].user_id] += 1
             if seats_of[table.occupants[seat].user_id] <= _SEATS_A_PERSON:
                 people.append(conduct_of(table.setup, seat, events))
-    return fit([person for person in people if person.replies])
+    return fit([person for person in people if person.turns])
 
 
 def conduct_of(setup: Setup, seat: int, events: Sequence[Event]) -> Conduct:
@@ -55,17 +61,22 @@ def conduct_of(setup: Setup, seat: int, events: Sequence[Event]) -> Conduct:
     assert isinstance(started, Started)
     conduct = Conduct(place.role, advised=started.opener == seat)
     last: Said | None = None
+    own_at = stopped_at = started.at
+    unanswered_at = math.inf
     for event in events:
-        if isinstance(event, Closed) and event.seat == seat and event.reason in ("verdict", "left"):
-            conduct.stopped_after = min(1, (event.at - started.at) / (started.ends_at - started.at))
-        if not isinstance(event, Said):
-            continue
-        if event.seat == seat:
+        if isinstance(event, Closed) and event.seat == seat:
+            stopped_at = event.at if event.reason in ("verdict", "left") else math.inf
+            # Someone who closed the tab stopped with their last message.
+            if min(event.at, started.ends_at) - unanswered_at > _GONE_AFTER:
+                stopped_at = own_at
+            break
+        if isinstance(event, Said) and event.seat == seat:
             _note_message(conduct, event, last)
-        if event.seat == seat or (event.seat in place.names and event.to in (None, seat)):
-            last = event
-    # One who questions two witnesses is not what an agent stands in for.
-    return replace(conduct, replies=[]) if place.picks else conduct
+            last, own_at, unanswered_at = event, event.at, math.inf
+        elif isinstance(event, Said) and event.seat in place.names and event.to in (None, seat):
+            last, unanswered_at = event, min(unanswered_at, event.at)
+    conduct.stopped_after = min(1, (stopped_at - started.at) / (started.ends_at - started.at))
+    return conduct
 
 
 def _note_message(conduct: Conduct, own: Said, last: Said | None) -> None:
@@ -82,13 +93,12 @@ def _note_message(conduct: Conduct, own: Said, last: Said | None) -> None:
 
 def fit(people: Sequence[Conduct]) -> Habits:
     prior = Habits()
-    if not people:
-        return prior
+    repliers = [person for person in people if person.replies]
     advised = [person.opened for person in people if person.advised]
     unasked = [person.opened for person in people if not person.advised]
     follow_ups = [min(1, person.follow_ups / person.turns) for person in people]
     return replace(
-        _fit_spreads(_fit_line(prior, people), people),
+        _fit_spreads(_fit_line(prior, repliers), repliers) if repliers else prior,
         opens_when_advised=_shrunk(prior.opens_when_advised, advised),
         opens_unasked=_shrunk(prior.opens_unasked, unasked),
         follows_up=_shrunk(prior.follows_up, follow_ups),
@@ -122,4 +132,4 @@ def _fit_spreads(habits: Habits, people: Sequence[Conduct]) -> Habits:
 
 
 def _shrunk(prior: float, seen: Sequence[float]) -> float:
-    return (prior * PRIOR_WEIGHT + sum(seen)) / (PRIOR_WEIGHT + len(seen))
+    return prior + sum(value - prior for value in seen) / (PRIOR_WEIGHT + len(seen))

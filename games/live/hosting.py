@@ -1,8 +1,11 @@
 """Keeps a writer running for each round whose lease this process holds."""
 
 import asyncio
+import logging
 import math
 from functools import partial
+
+from django.db import Error
 
 from games.live import leases, log, topics
 from games.live.journal import Journal
@@ -13,6 +16,8 @@ from turinggame.core import clock
 from turinggame.core.db import Lane
 from turinggame.core.hub import hub
 from turinggame.core.secrets import new_id
+
+logger = logging.getLogger(__name__)
 
 _LOADED_AT_ONCE = 100
 
@@ -26,11 +31,13 @@ class Hosting:
         self._id = new_id()
         self._writers: dict[int, Writer] = {}
         self._renewed_at = -math.inf
+        # Left for another process, which may be of a newer version.
+        self._unreadable: set[int] = set()
 
     async def keep_up(self) -> None:
         """Takes on new and orphaned rounds. Less often, it renews the lease and checks what that covers."""
         await self._renew_if_due()
-        claimed = await _lane(leases.claim, self._id)
+        claimed = await _lane(leases.claim, self._id, self._unreadable)
         await self._start(claimed)
         if claimed:
             hub.nudge(topics.HOSTING)
@@ -60,12 +67,25 @@ class Hosting:
         for first in range(0, len(round_ids), _LOADED_AT_ONCE):
             if first:
                 await self._renew()
-            for table, events in await _lane(log.load_many, round_ids[first : first + _LOADED_AT_ONCE]):
+            for table, events in await _lane(self._load, round_ids[first : first + _LOADED_AT_ONCE]):
                 if table.round_id not in self._writers and not isinstance(events[-1], Finished):
                     forget = partial(self._forget, table.round_id)
                     self._writers[table.round_id] = Writer(table, events, self.journal, self.habits, forget)
                     self._writers[table.round_id].start()
                     await asyncio.sleep(0)
+
+    def _load(self, round_ids: list[int]) -> list[log.Log]:
+        try:
+            return log.load_many(round_ids)
+        except Error:
+            raise
+        except Exception:
+            if len(round_ids) > 1:
+                return [loaded for round_id in round_ids for loaded in self._load([round_id])]
+            logger.exception("Round %s cannot be read", round_ids[0])
+            self._unreadable.update(round_ids)
+            leases.give_up(self._id, round_ids[0])
+            return []
 
     def _forget(self, round_id: int) -> None:
         del self._writers[round_id]

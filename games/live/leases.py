@@ -1,5 +1,6 @@
 """Which web process writes which round."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
@@ -20,9 +21,9 @@ def renew(host_id: str) -> None:
     _free(Host.objects.filter(expires_at__lt=now))
 
 
-def claim(host_id: str) -> list[int]:
+def claim(host_id: str, apart_from: Collection[int] = ()) -> list[int]:
     """Takes the open rounds that nobody holds."""
-    free = _open_rounds().filter(host=None)
+    free = _open_rounds().filter(host=None).exclude(pk__in=apart_from)
     wanted = list(free.values_list("pk", flat=True)[:500])
     if not wanted or free.filter(pk__in=wanted).update(host=host_id) == len(wanted):
         return wanted
@@ -31,6 +32,10 @@ def claim(host_id: str) -> list[int]:
 
 def held_by(host_id: str) -> set[int]:
     return set(_open_rounds().filter(host=host_id).values_list("pk", flat=True))
+
+
+def give_up(host_id: str, round_id: int) -> None:
+    Round.objects.filter(pk=round_id, host=host_id).update(host=None)
 
 
 def release(host_id: str) -> None:

@@ -1,18 +1,18 @@
 """Pair, then toss: two people are paired first, and only then does a coin say whom each talks to."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 from random import Random, SystemRandom
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 
 from games.live import starting, topics
-from games.live.models import QUEUED, Kind, Match, Ticket
+from games.live.models import QUEUED, Kind, Match, Seat, Ticket
 from games.live.places import Places
 from games.live.starting import Plan, Seating
 from games.rules.formats import TWO_PARTY
@@ -26,6 +26,7 @@ RATED_PAIRINGS_A_DAY = 3
 
 # Keeps the lock short, since in SQLite it holds up every round's messages too.
 _MATCHES_A_TURN = 10
+_ON_ITS_WAY = timedelta(seconds=10)
 
 random: Random = SystemRandom()
 
@@ -36,6 +37,9 @@ def run() -> None:
         return
     with exclusively(LOCK):
         _mark(list(queued().filter(lapses_at__lte=clock.utcnow())), Ticket.State.GONE)
+        friends = queued().filter(kind=Kind.INVITE, is_inviter=False)
+        open_pools = queued().filter(is_inviter=True).values("pool")
+        _mark(list(friends.exclude(pool__in=open_pools)), Ticket.State.GONE)
         match(queued())
 
 
@@ -45,25 +49,40 @@ def queued() -> QuerySet[Ticket]:
 
 def match(tickets: QuerySet[Ticket]) -> None:
     """Starts the rounds that these tickets allow, and tells the rest why they wait. Hold the lock."""
-    waiting = list(tickets.order_by("created_at"))
-    places: Places | None = None
+    waiting = list(tickets.annotate(is_late=_has_just_been_matched()).order_by("created_at"))
+    # One cannot keep up two conversations, and a silent partner is a giveaway.
+    notes: dict[Ticket, str] = {t: "in_round" for t in waiting if t.is_late and t.kind == Kind.PUBLIC}
+    places = cache(Places)
     playing: set[int] = set()
-    held_up: set[Ticket] = set()
-    for first, second in _pairs(waiting, playing):
-        places = places or Places()
-        if plan := _plan(first, second, places):
+    for first, second in _pairs([ticket for ticket in waiting if ticket not in notes], playing):
+        if plan := _plan(first, second, places(first.kind)):
             starting.start(plan)
             playing |= {first.user_id, second.user_id}
-            queued().filter(user__in=[first.user_id, second.user_id]).update(state=Ticket.State.GONE)
+            _withdraw_others(first, second)
         else:
-            held_up |= {first, second}
+            notes[first] = notes[second] = "agents_busy"
         if len(playing) >= 2 * _MATCHES_A_TURN:
             transaction.on_commit(partial(hub.nudge, topics.MATCHMAKING))
             return
     rest = [ticket for ticket in waiting if ticket.user_id not in playing]
+    for note in set(notes.values()):
+        _mark([ticket for ticket in rest if notes.get(ticket) == note], Ticket.State.WAITING, note)
     since = clock.utcnow() - timedelta(seconds=ALONE_SECONDS * settings.TIME_SCALE)
-    _mark([ticket for ticket in rest if ticket in held_up], Ticket.State.WAITING, "agents_busy")
-    _mark([t for t in rest if t not in held_up and t.created_at <= since], Ticket.State.ALONE)
+    _mark([t for t in rest if t not in notes and t.created_at > since], Ticket.State.WAITING)
+    _mark([t for t in rest if t not in notes and t.created_at <= since], Ticket.State.ALONE)
+
+
+def _has_just_been_matched() -> Exists:
+    """For a ticket that was on its way when its holder was matched in another format."""
+    seats = Seat.objects.filter(user=OuterRef("user"), closed_at=None, round__kind=Kind.PUBLIC)
+    recent = seats.filter(round__started_at__gt=OuterRef("created_at") - _ON_ITS_WAY)
+    return Exists(recent.exclude(round__format=OuterRef("format")))
+
+
+def _withdraw_others(first: Ticket, second: Ticket) -> None:
+    """Someone who has invited several friends may play them all."""
+    others = queued().filter(user__in=[first.user_id, second.user_id])
+    (others if first.kind == Kind.PUBLIC else others.filter(kind=Kind.PUBLIC)).update(state=Ticket.State.GONE)
 
 
 def are_strangers(first: Ticket, second: Ticket) -> bool:
@@ -75,8 +94,7 @@ def _pairs(tickets: list[Ticket], playing: set[int]) -> Iterator[tuple[Ticket, T
     now = clock.utcnow()
     unpaired: dict[tuple[str, str], list[Ticket]] = defaultdict(list)
     for ticket in tickets:
-        # An inviter is often in another app, sending the link, when their friend arrives.
-        if ticket.user_id in playing or (ticket.kind == Kind.PUBLIC and ticket.present_until <= now):
+        if ticket.user_id in playing or ticket.present_until <= now:
             continue
         others = unpaired[ticket.pool, ticket.format]
         others[:] = [other for other in others if other.user_id not in playing]
@@ -128,7 +146,7 @@ def _unrated_because(first: Ticket, second: Ticket, pair: str) -> str:
     return "repeat_pair" if today.count() >= RATED_PAIRINGS_A_DAY else ""
 
 
-def _mark(tickets: list[Ticket], state: str, note: str = "") -> None:
+def _mark(tickets: Sequence[Ticket], state: str, note: str = "") -> None:
     changed = [ticket for ticket in tickets if (ticket.state, ticket.note) != (state, note)]
     if changed:
         Ticket.objects.filter(pk__in=[ticket.pk for ticket in changed]).update(state=state, note=note)

@@ -28,7 +28,10 @@ class Match(models.Model):
     created_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["pair", "created_at"], name="matches_of_a_pair")]
+        indexes = [
+            models.Index(fields=["pair", "created_at"], name="matches_of_a_pair"),
+            models.Index(fields=["created_at"], condition=Q(rounds_open__gt=0), name="open_matches"),
+        ]
 
 
 class Round(models.Model):
@@ -43,14 +46,12 @@ class Round(models.Model):
     is_void = models.BooleanField(default=False)
     # Its process stopped, so a silence in it may be the platform's fault.
     was_interrupted = models.BooleanField(default=False)
-    host = models.ForeignKey(
-        Host, null=True, on_delete=models.SET_NULL, related_name="rounds", db_index=False
-    )
+    host = models.ForeignKey(Host, null=True, on_delete=models.SET_NULL, related_name="rounds")
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["host"], condition=Q(finished_at=None), name="open_rounds")]
+        indexes = [models.Index(fields=["finished_at", "host"], name="rounds_by_finish")]
 
 
 class Seat(models.Model):
@@ -151,6 +152,7 @@ class Ticket(models.Model):
     format = models.CharField(max_length=20)
     # Tickets are paired within a pool: an invite's code, or blank for the public queue.
     pool = models.CharField(max_length=40, blank=True, db_index=True)
+    is_inviter = models.BooleanField(default=False)
     role = models.CharField(max_length=10, blank=True)
     seconds = models.PositiveIntegerField(null=True)
     agent = models.SlugField(max_length=60, blank=True, db_index=False)

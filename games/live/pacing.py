@@ -40,7 +40,7 @@ class Habits:
         if random.random() < len(seen) / (len(seen) + PRIOR_WEIGHT):
             return random.choice(seen)
         # A judge stops to give a verdict. A witness stops only by leaving.
-        return random.uniform(0.45, 1) if random.random() < (0.35 if role == "judge" else 0.03) else 1
+        return random.triangular(0.15, 1, 1) if random.random() < (0.35 if role == "judge" else 0.03) else 1
 
 
 class Pace(Protocol):
@@ -65,6 +65,8 @@ class LikeAPerson:
     def __init__(self, habits: Habits, role: Role, seed: str, turn: int = 0, scale: float = 1) -> None:
         person = Random(seed)
         self._speed = person.gauss(0, habits.between_people)
+        # Characters a second, flat out. No reply comes sooner than it could have been typed.
+        self._top_speed = 9 * math.exp(-self._speed)
         self._stops_after = habits.stops_after(role, person)
         self._habits, self._scale = habits, scale
         # A resumed round keeps its person, and does not repeat their delays.
@@ -87,7 +89,9 @@ class LikeAPerson:
 
     def reply(self, reply_chars: int, prompt_chars: int) -> float:
         noise = self._speed + self._random.gauss(0, self._habits.between_messages)
-        return min(45, math.exp(self._habits.log_seconds(reply_chars, prompt_chars) + noise)) * self._scale
+        drawn = math.exp(self._habits.log_seconds(reply_chars, prompt_chars) + noise)
+        typed = reply_chars / self._top_speed * self._random.uniform(1, 1.3)
+        return max(drawn, typed) * self._scale
 
     def stops_after(self, round_seconds: float) -> float:
         return self._stops_after * round_seconds

@@ -1,9 +1,13 @@
-"""How many more rounds each agent can take."""
+"""How many more rounds each agent can take.
+
+Public rounds, invites and practice each have places of their own. Otherwise a judge could ask for an agent in
+one of the others, and learn from its being busy how their own toss fell.
+"""
 
 from collections import Counter
 from random import Random
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from agents import roster
 from agents.roster import Standing
@@ -12,11 +16,11 @@ from turinggame.core.errors import Conflict, NotFound
 
 
 class Places:
-    """The free places for blind rounds. Read and use it under the matchmaking lock."""
+    """The free places for one kind of round. Read and use it under the matchmaking lock."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: str) -> None:
         self._ready = [standing for standing in roster.lineup() if standing.state == "ready"]
-        self._taken = _taken(practice=False)
+        self._taken = _count(_taken(kind))
 
     def reserve(self, count: int, slug: str, random: Random) -> list[int] | None:
         """Draws agents' versions by weight, and takes no place until `take`. None where too few are free."""
@@ -43,23 +47,22 @@ def ready_agent(slug: str) -> Standing:
 
 
 def for_practice(slug: str, user_id: int | None) -> Standing:
-    """The named agent, or the best that is free.
-
-    Practice has places of its own: a judge who found them taken would learn how their toss fell.
-    """
+    """The named agent, or the best that is free."""
     wanted = [ready_agent(slug)] if slug else [s for s in roster.lineup() if s.state == "ready"]
-    taken = _taken(practice=True, apart_from=user_id)
+    seats = _taken(Kind.PRACTICE)
+    taken = _count(seats)
+    own = _count(seats.filter(round__seats__user=user_id)) if user_id else Counter()
     for standing in wanted:
-        if taken[standing.version_id] < standing.places:
+        # A player who walked away from one round may start another in its place.
+        if taken[standing.version_id] - min(1, own[standing.version_id]) < standing.places:
             return standing
     who = wanted[0].name if slug else "Every agent"
-    raise Conflict(f"{who} is busy with other players. Try again in a minute.", "agent_busy")
+    raise Conflict(f"{who} is busy with other rounds. Try again in a minute.", "agent_busy")
 
 
-def _taken(*, practice: bool, apart_from: int | None = None) -> Counter[int]:
-    seats = Seat.objects.filter(closed_at=None, user=None, agent__isnull=False)
-    seats = seats.filter(round__kind=Kind.PRACTICE) if practice else seats.exclude(round__kind=Kind.PRACTICE)
-    if apart_from is not None:
-        # A player talks in one round at a time, so those that they walked away from cost nothing.
-        seats = seats.exclude(round__in=Seat.objects.filter(closed_at=None, user=apart_from).values("round"))
+def _taken(kind: str) -> QuerySet[Seat]:
+    return Seat.objects.filter(closed_at=None, user=None, agent__isnull=False, round__kind=kind)
+
+
+def _count(seats: QuerySet[Seat]) -> Counter[int]:
     return Counter(dict(seats.values_list("agent").annotate(Count("pk"))))

@@ -1,6 +1,8 @@
 """/ws/v1/rounds/ID: forwards one seat's commands to the round's writer, and sends that seat its frames."""
 
 import asyncio
+import itertools
+import secrets
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -22,12 +24,16 @@ from turinggame.core.sockets import MAX_ID_CHARS, Frame, JsonSocket, id_of
 PATIENCE_SECONDS = 10
 _RESEND_SECONDS = 0.5
 
+# Tells a frame from one that a client sends again under the same id. No two processes' numbers meet.
+_frame_numbers = itertools.count(secrets.randbits(62))
+
 
 class RoundSocket(JsonSocket):
     """One command is in flight at a time, so that commands keep their order whatever is sent again."""
 
     _feed: Feed | None = None
-    _in_flight: str | None = None
+    # The frame's number, and its command's id
+    _in_flight: tuple[int, str] | None = None
     _wake: asyncio.Future[None] | None = None
 
     async def admit(self) -> None:
@@ -55,9 +61,10 @@ class RoundSocket(JsonSocket):
             raise Invalid(
                 f"`id` must be an integer, or a string of up to {MAX_ID_CHARS} characters.", "malformed"
             )
-        key = orjson.dumps(id).decode()
-        command = {"type": frame.get("type"), "fields": {"seat": self._seat, "id": key, **fields_of(frame)}}
-        self._in_flight = key
+        number, key = next(_frame_numbers), orjson.dumps(id).decode()
+        fields = {"seat": self._seat, "id": key, **fields_of(frame)}
+        command = {"type": frame["type"], "frame": number, "fields": fields}
+        self._in_flight = (number, key)
         try:
             await self._forward(command, key)
         finally:
@@ -94,10 +101,10 @@ class RoundSocket(JsonSocket):
 
     def _on_news(self, news: dict[str, Any]) -> None:
         assert self._feed
-        for key, refusal in news["answers"]:
-            if key == self._in_flight:
+        for number, refusal in news["answers"]:
+            if self._in_flight and number == self._in_flight[0]:
+                self._answer(self._in_flight[1], refusal)
                 self._in_flight = None
-                self._answer(key, refusal)
                 self._wake_up()
         self._feed.push(news)
         if "resend" in news:

@@ -50,8 +50,8 @@ def invite_tickets(code: str) -> list[Ticket]:
     code = code.strip().upper()
     if not code.isalnum():
         return []
-    pool = list(Ticket.objects.filter(kind=Kind.INVITE, pool=code).order_by("created_at"))
-    return pool[:1] + [ticket for ticket in pool[1:] if ticket.state != Ticket.State.GONE]
+    pool = Ticket.objects.filter(kind=Kind.INVITE, pool=code)
+    return list(pool.exclude(is_inviter=False, state=Ticket.State.GONE).order_by("-is_inviter"))
 
 
 def open_invite(pool: list[Ticket]) -> Ticket:

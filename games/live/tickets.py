@@ -38,7 +38,7 @@ def join_queue(player: Player, format: str) -> Ticket:
         else:
             ticket = _create(player, Kind.PUBLIC, format)
         # At once, so that a player who is matched knows it before they queue for another format.
-        matchmaking.match(presence.live().filter(pool="", format=format))
+        matchmaking.match(presence.live().filter(kind=Kind.PUBLIC, format=format))
         ticket.refresh_from_db()
     topics.tell_tickets_changed(player.user.pk)
     return ticket
@@ -68,7 +68,9 @@ def invite(
     if agent:
         places.ready_agent(agent)
     role = "judge" if format == TWO_PARTY.name else role
-    ticket = _create(player, Kind.INVITE, format, pool=new_code(), agent=agent, role=role, seconds=seconds)
+    ticket = _create(
+        player, Kind.INVITE, format, pool=new_code(), is_inviter=True, agent=agent, role=role, seconds=seconds
+    )
     topics.tell_tickets_changed(player.user.pk)
     return ticket
 

@@ -5,6 +5,7 @@ import logging
 
 from agents import roster
 from agents.witness import Conversation, Witness, WitnessError
+from games.rules.events import Failure
 from turinggame.core import clock
 from turinggame.core.db import Lane
 from turinggame.core.errors import Invalid
@@ -18,8 +19,14 @@ _lane = Lane("witnesses")
 _loaded: dict[int, Witness] = {}
 
 
+class NoReply(Exception):
+    def __init__(self, cause: Failure, sentence: str) -> None:
+        super().__init__(sentence)
+        self.cause, self.sentence = cause, sentence
+
+
 async def next_message(version_id: int, conversation: Conversation) -> str:
-    """Raises WitnessError, and nothing else."""
+    """Raises NoReply, and nothing else."""
     try:
         async with asyncio.timeout(None) as limit:
             timer = clock.call_at(clock.now() + REPLY_SECONDS, lambda: limit.reschedule(0))
@@ -28,15 +35,15 @@ async def next_message(version_id: int, conversation: Conversation) -> str:
             finally:
                 timer.cancel()
         return screen(reply)
-    except WitnessError:
-        raise
+    except WitnessError as error:
+        raise NoReply("agent", str(error)) from None
     except TimeoutError:
-        raise WitnessError(f"The agent took over {REPLY_SECONDS} s, so its reply was dropped.") from None
+        raise NoReply("late", f"The agent took over {REPLY_SECONDS} s, so its reply was dropped.") from None
     except Invalid as error:
-        raise WitnessError(f"The agent's reply was held back. {error.message}") from None
+        raise NoReply("screened", f"The agent's reply was held back. {error.message}") from None
     except Exception as error:
         log.exception("An agent failed")
-        raise WitnessError("The agent failed. The site's log has the cause.") from error
+        raise NoReply("platform", "The agent failed. The site's log has the cause.") from error
 
 
 async def warm_up() -> None:

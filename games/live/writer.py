@@ -22,8 +22,12 @@ from turinggame.core.limits import Bucket
 
 _COMMANDS: dict[str, type[Say | GiveVerdict | Leave]] = {"say": Say, "verdict": GiveVerdict, "leave": Leave}
 
-# The seat, the command's id, and a refusal's code and message, or None for an ack.
-_Answer = tuple[int, str, tuple[str, str] | None]
+_REFUSALS_KEPT = 50
+
+# A code and a message
+_Refusal = tuple[str, str]
+# The seat, the socket's number for the frame, and a refusal or None for an ack.
+_Answer = tuple[int, int, _Refusal | None]
 
 
 class Writer:
@@ -44,6 +48,7 @@ class Writer:
         self._is_writing = False
         self._is_stopped = False
         self._seen = {(getattr(e, "seat", None), id) for e in events if (id := getattr(e, "command", None))}
+        self._refused: dict[int, _Refusal] = {}
         self._closed = set(self._state.closed)
         self._buckets = {seat: Bucket(burst=12, per_second=1) for seat in table.setup.people}
         self._views = [View(table.setup, seat) for seat in range(len(table.occupants))]
@@ -76,16 +81,19 @@ class Writer:
     def _on_command(self, message: dict[str, Any]) -> None:
         command = _COMMANDS[message["type"]](**message["fields"])
         assert command.id is not None
-        refusal = None
-        if (command.seat, command.id) not in self._seen:
+        # A socket repeats a frame until it is answered, and a copy of a refused one must not get through.
+        frame = message["frame"]
+        if frame not in self._refused and (command.seat, command.id) not in self._seen:
             try:
                 self._check_pace(command)
                 self._decide(command)
                 self._seen.add((command.seat, command.id))
             except GameError as error:
-                refusal = (error.code, error.message)
+                self._refused[frame] = (error.code, error.message)
+                if len(self._refused) > _REFUSALS_KEPT:
+                    del self._refused[next(iter(self._refused))]
         # A repeat's ack waits its turn too, since the first may not be stored yet.
-        self._answers.append((command.seat, command.id, refusal))
+        self._answers.append((command.seat, frame, self._refused.get(frame)))
         self._write()
 
     def _check_pace(self, command: Command) -> None:
@@ -163,7 +171,7 @@ class Writer:
             news = {
                 "after": self._stored - len(events),
                 "frames": numbered(frames),
-                "answers": [(id, refusal) for asker, id, refusal in answers if asker == seat],
+                "answers": [(frame, refusal) for asker, frame, refusal in answers if asker == seat],
             }
             self._tell(seat, news)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from games.rules.events import Failure
+
 
 @dataclass(frozen=True, slots=True)
 class Say:
@@ -32,7 +34,8 @@ class ReportFailure:
     """From an agent's seat: why it gave no reply."""
 
     seat: int
-    cause: str
+    cause: Failure
+    sentence: str
 
 
 @dataclass(frozen=True, slots=True)

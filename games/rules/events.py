@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Ending = Literal["verdict", "left", "no_verdict", "judged", "judge_left"]
+Failure = Literal["agent", "late", "screened", "platform"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Said:
 class AgentFailed:
     at: float
     seat: int
+    cause: Failure
     words: str | None
 
 

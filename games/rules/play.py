@@ -36,7 +36,7 @@ def decide(state: State, command: Command, now: float) -> list[Event]:
         case Leave():
             return _close(state, Closed(now, command.seat, "left", command.id))
         case ReportFailure():
-            return [AgentFailed(now, command.seat, command.cause)]
+            return [AgentFailed(now, command.seat, command.cause, command.sentence)]
 
 
 def next_deadline(state: State) -> float | None:

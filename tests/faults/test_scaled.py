@@ -160,3 +160,15 @@ def test_a_round_outlasts_postgresql(cluster):
     judge.judge(pick="A")
     eventually(lambda: judge.player.http.get(f"rounds/{judge.round_id}").status_code == 200)
     assert judge.full_result()["verdicts"]
+
+
+def test_a_process_that_freezes_while_it_holds_a_lock_does_not_stop_the_others(cluster):
+    freeze = (
+        "import django, time; django.setup()\n"
+        "from turinggame.core.db import exclusively\n"
+        "with exclusively('matchmaking'): print(flush=True); time.sleep(600)"
+    )
+    env = site_env(cluster.folder, DJANGO_SETTINGS_MODULE="turinggame.settings", **cluster.env)
+    with Process([sys.executable, "-c", freeze], env, cluster.folder / "frozen.log") as frozen:
+        eventually(lambda: frozen.output == "\n", what="the lock")
+        assert Player(cluster.sites[0].url).ticket(agent="eliza")["state"] == "matched"

@@ -57,6 +57,7 @@ def _migration_lock() -> Iterator[None]:
             yield
         return
     with connection.cursor() as cursor:
+        cursor.execute("SET idle_in_transaction_session_timeout = 0")
         cursor.execute("SELECT pg_advisory_lock(%s)", [zlib.crc32(b"migrate")])
     try:
         yield

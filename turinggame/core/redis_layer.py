@@ -92,9 +92,9 @@ class Bridge:
                     await self._subscribe()
                     await self._layer.post_many(self._origin, posts)
                 is_away = False
-            except (redis.RedisError, OSError) as error:
+            except Exception as error:
                 if not is_away:
-                    log.warning("Redis cannot be reached: %s", error)
+                    log.warning("Sending to Redis failed: %r", error)
                 is_away = True
                 self._has_work.set()
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -111,6 +111,10 @@ class Bridge:
 
     async def _listen(self, channel: str) -> None:
         while True:
-            envelope = await self._layer.receive(channel)
-            if envelope["origin"] != self._origin:
-                self._deliver(envelope["topic"], envelope["message"])
+            try:
+                envelope = await self._layer.receive(channel)
+                if envelope["origin"] != self._origin:
+                    self._deliver(envelope["topic"], envelope["message"])
+            except Exception:
+                log.exception("A message from Redis could not be read")
+                await asyncio.sleep(_RETRY_SECONDS)

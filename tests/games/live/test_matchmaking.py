@@ -7,11 +7,13 @@ import pytest
 from agents import roster
 from games.live import matchmaking
 from games.live.models import Round, Seat, Ticket
+from games.live.places import Places
 from tests.support.players import Player, friends, strangers
 from tests.support.site import eventually
 from turinggame.accounts import consent
 from turinggame.accounts.models import Purpose
 from turinggame.accounts.services import user_with_token
+from turinggame.core import clock
 
 
 def state(player, ticket):
@@ -46,20 +48,62 @@ def test_someone_alone_is_told_so_gets_no_agent_and_keeps_their_place(site, ann,
     assert state(ann, ticket) == "matched"
 
 
-def test_the_toss_is_fair_and_seats_are_random(site, ann, ben, settings, monkeypatch):
-    settings.RATE_FACTOR = 100
+def test_the_toss_is_fair_and_seats_and_roles_are_random(site, monkeypatch):
     monkeypatch.setattr(matchmaking, "random", Random(5))
-    for format in ["two_party", "three_party"] * 30:
-        ann.ticket(format), ben.ticket(format)
-        matchmaking.run()
-    anns = Seat.objects.filter(user=user_with_token(ann.token))
-    two_party = Counter(
-        seat.round.seats.filter(agent=None).count() for seat in anns.filter(round__format="two_party")
+    free, seen = Places("invite"), Counter()
+    monkeypatch.setattr(free, "take", lambda agents: None)
+    for format in ["two_party", "three_party"] * 4000:
+        first, second = (Ticket(user_id=user, kind="invite", format=format) for user in (1, 2))
+        plan = matchmaking._plan(first, second, free)
+        seating = next(seating for seating in plan.seatings if first in seating)
+        seen[format, "seat", seating.index(first)] += 1 / 4000
+        seen[format, "with the other person"] += (second in seating) / 4000
+        seen[format, "opens"] += (plan.opener == seating.index(first)) / 4000
+    assert seen == pytest.approx(
+        {
+            ("two_party", "seat", 0): 0.5,
+            ("two_party", "seat", 1): 0.5,
+            ("two_party", "with the other person"): 0.5,
+            ("two_party", "opens"): 0.5,
+            ("three_party", "seat", 0): 0.5,
+            ("three_party", "seat", 1): 0.25,
+            ("three_party", "seat", 2): 0.25,
+            ("three_party", "with the other person"): 1,
+            ("three_party", "opens"): 0.5,
+        },
+        abs=0.025,
     )
-    assert two_party.total() == 30 and 9 <= two_party[1] <= 21
-    assert set(anns.filter(round__format="three_party").values_list("number", flat=True)) == {0, 1, 2}
-    agents = Seat.objects.filter(round__format="three_party", agent__isnull=False)
-    assert set(agents.values_list("number", flat=True)) == {1, 2}
+
+
+def test_a_ticket_that_crosses_a_match_in_the_other_format_waits_for_that_round(site, ann, ben):
+    Player(site.url).ticket("three_party")
+    chair, _ = sorted(strangers(ann, ben), key=lambda chair: chair.player is ben)
+    late = ann.ticket("three_party")
+    assert (late["state"], late["note"]) == ("waiting", "in_round")
+    chair.do("leave")
+    assert state(ann, late) == "matched"
+
+
+def test_an_invite_waits_for_an_absent_inviter_and_goes_with_them(site, ann, ben):
+    first, second, public = ann.ticket(invite=True), ann.ticket(invite=True), ann.ticket()
+    site.wait(11)
+    accepted = ben.post("tickets", invite=first["invite"])
+    assert state(ben, accepted) == "waiting"
+    ann.round_of(first)
+    stranded = ben.post("tickets", invite=second["invite"])
+    assert state(ann, public) == 404
+    ann.http.delete(f"tickets/{second['id']}")
+    assert state(ben, stranded) == 404
+
+
+@pytest.mark.parametrize("to_people", [True, False])
+def test_other_kinds_of_round_cannot_tell_how_a_toss_fell(site, ann, ben, lineup, toss, to_people):
+    lineup(places=2)
+    toss(to_people)
+    strangers(ann, ben)
+    code = ann.ticket(invite=True, agent="eliza")["invite"]
+    assert ben.post("tickets", invite=code)["state"] == "matched"
+    assert ann.ticket(agent="eliza")["state"] == ben.ticket(agent="eliza")["state"] == "matched"
 
 
 def test_a_match_in_one_format_withdraws_the_other_tickets(site, ann, ben):
@@ -125,7 +169,8 @@ def test_an_agent_never_gets_more_rounds_than_it_has_places(site, ann, ben, line
     host, guest = Player(site.url), Player(site.url)
     invite = host.ticket("three_party", invite=True)
     assert guest.post("tickets", invite=invite["invite"])["note"] == "agents_busy"
-    host.practise()
+    host.practise(), host.practise()
+    assert refusal(host, format="two_party", agent="eliza") == (409, "agent_busy")
     assert refusal(guest, format="two_party", agent="eliza") == (409, "agent_busy")
     judge.do("leave")
     assert state(host, invite) == "matched"
@@ -144,6 +189,7 @@ def test_off_loopback_one_address_and_a_repeated_pair_play_unrated(site, ann, be
     def reason(addresses=None):
         with matchmaking.exclusively(matchmaking.LOCK):
             Ticket.objects.update(state="waiting", seat=None)
+            Seat.objects.update(closed_at=clock.utcnow())
             for ticket, address in zip(Ticket.objects.all(), addresses or "aa", strict=True):
                 Ticket.objects.filter(pk=ticket.pk).update(address=address)
             matchmaking.match(matchmaking.queued())

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from django.db import OperationalError
 
@@ -95,3 +97,39 @@ def test_a_round_is_left_to_its_holder_and_taken_over_when_that_lease_expires(si
     assert Round.objects.get().was_interrupted
     chairs[0].say("again")
     assert chairs[1].hear("partner") == "again"
+
+
+def test_a_refused_command_stays_refused_while_a_slow_write_holds_its_answer(site, chairs, monkeypatch):
+    mine, theirs = chairs
+    insert, writing, go_on = log.insert, threading.Event(), threading.Event()
+    mine.say("hello")
+
+    def slow(rows):
+        writing.set()
+        go_on.wait(30)
+        insert(rows)
+
+    for number in range(11):
+        mine.say(f"message {number}")
+    monkeypatch.setattr(log, "insert", slow)
+    theirs.send(type="say", id="slow", text="this takes a while")
+    assert writing.wait(30)
+    mine.send(type="say", id="m", text="one too many")
+    (writer,) = site.hosting._writers.values()
+    eventually(lambda: writer._answers)
+    site._loop.call_soon_threadsafe(site.clock.jump, 2)
+    eventually(lambda: len(writer._answers) >= 3)
+    go_on.set()
+    assert mine.answer("m")["code"] == "too_fast"
+    mine.say("a later one")
+    assert not Entry.objects.filter(words="one too many").exists()
+
+
+def test_a_round_that_cannot_be_read_is_left_for_another_process(site, ann):
+    unknown, healthy = ann.practise(), ann.practise()
+    Round.objects.filter(pk=round_of(unknown)).update(format="from a later version")
+    site.call(lambda: [writer.stop() for writer in list(site.hosting._writers.values())])
+    healthy.send(type="say", id="m", text="hello")
+    assert answered(site, healthy, "m")["type"] == "ack"
+    site.wait(4, step=1)
+    assert Round.objects.get(pk=round_of(unknown)).host is None

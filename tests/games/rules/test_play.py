@@ -136,9 +136,9 @@ def test_a_command_must_fit_its_seat(setup, command, code):
 
 def test_only_practice_names_the_agent_and_its_failures():
     practice = Setup(TWO_PARTY, (None, "Bot"), "practice", may_be_rated=False)
-    labelled = Game(practice).do(ReportFailure(1, "It broke.")).frames(0)
+    labelled = Game(practice).do(ReportFailure(1, "agent", "It broke.")).frames(0)
     assert (labelled[0]["agent"], labelled[1]["text"]) == ("Bot", "It broke.")
-    assert Game(WITH_AGENT).do(ReportFailure(1, "It broke.")).frames(0) == Game(PEOPLE).frames(0)
+    assert Game(WITH_AGENT).do(ReportFailure(1, "agent", "It broke.")).frames(0) == Game(PEOPLE).frames(0)
 
 
 def commands(seats):
@@ -166,7 +166,7 @@ def play(setup, moves):
                 game.do(command, at=now)
             elif isinstance(command, Leave) or would_be_taken(game, command, now):
                 silent.add(command.seat)
-                game.do(ReportFailure(command.seat, "gone"), at=now)
+                game.do(ReportFailure(command.seat, "late", "gone"), at=now)
         except GameError:
             pass
     return game.do(Tick(), at=1000)

@@ -13,7 +13,7 @@ export interface Ticket {
   kind: RoundKind;
   format: Format;
   created_at: string;
-  note: "agents_busy" | null;
+  note: "agents_busy" | "in_round" | null;
   invite?: string;
 }
 
