@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Protocol
 
 
@@ -55,4 +56,11 @@ def utcnow() -> datetime:
 
 def iso(seconds: float) -> str:
     """Always the same width, so that a frame's size says nothing."""
-    return as_datetime(seconds).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    whole, micros = divmod(round(seconds * 1e6), 1_000_000)
+    return f"{_iso_second(whole)}.{micros // 1000:03}Z"
+
+
+@lru_cache(maxsize=128)
+def _iso_second(second: int) -> str:
+    """Each message carries four times, all within seconds of now."""
+    return as_datetime(second).isoformat().removesuffix("+00:00")

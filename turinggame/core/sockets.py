@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -30,16 +31,16 @@ class JsonSocket(AsyncWebsocketConsumer):
         # The stock loop makes a channel a socket, and a task and a thread hop a frame. The hub needs none.
         self.scope, self.base_send = scope, send
         self._outbox: list[str] = []
-        self._sender: asyncio.Task[None] | None = None
+        self._posted, self._drained = asyncio.Event(), asyncio.Event()
+        sender = asyncio.create_task(self._send_all())
         self._bucket = Bucket(burst=40, per_second=10)
-        await receive()
         try:
+            await receive()
             if await self._shake_hands():
                 while (message := await receive())["type"] == "websocket.receive":
                     await self.receive(message.get("text"), message.get("bytes"))
         finally:
-            if self._sender:
-                self._sender.cancel()
+            sender.cancel()
             await self.disconnect(None)
 
     async def admit(self) -> None:
@@ -57,8 +58,7 @@ class JsonSocket(AsyncWebsocketConsumer):
     def post(self, frame: Frame | str) -> None:
         """Never waits, so that a slow reader holds up nobody else."""
         self._outbox.append(frame if isinstance(frame, str) else orjson.dumps(frame).decode())
-        if self._sender is None:
-            self._sender = asyncio.create_task(self._send_all())
+        self._posted.set()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame: Frame = {}
@@ -73,9 +73,10 @@ class JsonSocket(AsyncWebsocketConsumer):
                 await self.on_frame(frame)
         except GameError as error:
             self.post({"type": "error", "id": id_of(frame), "code": error.code, "message": error.message})
-        if self._sender and len(self._outbox) > _BACKLOG:
+        if len(self._outbox) > _BACKLOG:
             # A client that sends and never reads is not read either.
-            await self._sender
+            self._drained.clear()
+            await self._drained.wait()
 
     async def _shake_hands(self) -> bool:
         try:
@@ -99,16 +100,14 @@ class JsonSocket(AsyncWebsocketConsumer):
         await self.base_send({"type": "websocket.http.response.body", "body": body})
 
     async def _send_all(self) -> None:
-        try:
-            while self._outbox:
-                texts, self._outbox = self._outbox, []
+        while await self._posted.wait():
+            self._posted.clear()
+            texts, self._outbox = self._outbox, []
+            # The client may have gone, which the receiving side is about to hear.
+            with suppress(OSError, RuntimeError):
                 for text in texts:
                     await self.base_send({"type": "websocket.send", "text": text})
-        except (OSError, RuntimeError):
-            # The client has gone, and the receiving side is about to hear of it.
-            self._outbox.clear()
-        finally:
-            self._sender = None
+            self._drained.set()
 
 
 def id_of(frame: Frame) -> str | int | None:
