@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 
 
@@ -12,20 +13,82 @@ class Agent(models.Model):
         return self.slug
 
 
+class Stage(models.TextChoices):
+    """A built-in version is listed from the start. Nothing leaves `LISTED`."""
+
+    UNCHECKED = "unchecked"
+    CHECKED = "checked"
+    PENDING = "pending"
+    REFUSED = "refused"
+    LISTED = "listed"
+
+
 class AgentVersion(models.Model):
-    """Never edited: a change of model or prompt is a new version, with its own record."""
+    """Its config is never edited: a change of model or prompt is a new version, with its own record."""
 
     agent = models.ForeignKey(Agent, on_delete=models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
     config = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.LISTED)
+    # For each format, how wide its rating's interval is. The leaderboard writes it, for matchmaking.
+    uncertainty = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "number"], name="one_row_a_version")]
 
     def __str__(self) -> str:
         return self.agent.name if self.number == 1 else f"{self.agent.name} v{self.number}"
+
+
+class Registration(models.Model):
+    """What makes an agent someone's own. A built-in agent has none."""
+
+    class Kind(models.TextChoices):
+        OPENAI = "openai"
+        DIAL_OUT = "dial_out"
+
+    agent = models.OneToOneField(Agent, primary_key=True, on_delete=models.PROTECT)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="agents")
+    version = models.ForeignKey(AgentVersion, on_delete=models.PROTECT, related_name="+")
+    description = models.CharField(max_length=200, blank=True)
+
+    # Opens only for the playing version's base URL.
+    sealed_key = models.TextField(blank=True)
+    token_digest = models.CharField(max_length=64, null=True, unique=True)
+    # The dial-out socket that plays, and until when its process has vouched for it.
+    connection = models.CharField(max_length=24, blank=True)
+    connected_until = models.DateTimeField(null=True)
+
+    rounds_at_once = models.PositiveIntegerField(default=5)
+    rounds_a_day = models.PositiveIntegerField(default=100)
+    tokens_a_day = models.PositiveIntegerField(default=300_000)
+    others_at_once = models.PositiveIntegerField(default=2)
+    others_a_day = models.PositiveIntegerField(default=20)
+    open_to_practice = models.BooleanField(default=False)
+    open_to_duels = models.BooleanField(default=False)
+
+    paused = models.BooleanField(default=False)
+    retired_at = models.DateTimeField(null=True)
+    failures_in_a_row = models.PositiveIntegerField(default=0)
+    failure = models.CharField(max_length=300, blank=True)
+    # Set while it is paused for failing.
+    retry_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.agent)
+
+
+class Call(models.Model):
+    """One request for a reply from an owner's agent, for their report. It holds no words."""
+
+    version = models.ForeignKey(AgentVersion, on_delete=models.CASCADE, related_name="calls")
+    conversation = models.CharField(max_length=24, db_index=True)
+    at = models.DateTimeField()
+    seconds = models.FloatField()
+    tokens = models.PositiveIntegerField()
+    failure = models.CharField(max_length=300, blank=True)
 
 
 class DailyUsage(models.Model):
@@ -35,6 +98,8 @@ class DailyUsage(models.Model):
     day = models.DateField()
     calls = models.PositiveIntegerField(default=0)
     tokens = models.PositiveBigIntegerField(default=0)
+    rounds = models.PositiveIntegerField(default=0)
+    others_rounds = models.PositiveIntegerField(default=0)
     failures_in_a_row = models.PositiveIntegerField(default=0)
     failure = models.CharField(max_length=200, blank=True)
     failed_at = models.DateTimeField(null=True)

@@ -19,6 +19,15 @@ class Conversation:
 class WitnessError(Exception):
     """No reply. The message is a plain sentence for the agent's owner, or for a player in practice."""
 
+    def __init__(
+        self, *args: object, retry_after: float | None = None, server_said: str | None = None
+    ) -> None:
+        super().__init__(*args)
+        # How many seconds the server asked to be left alone.
+        self.retry_after = retry_after
+        # Its own complaint, with any key masked. For the owner's eyes only, and never stored.
+        self.server_said = server_said
+
 
 class Witness(Protocol):
     async def reply(self, conversation: Conversation) -> str:

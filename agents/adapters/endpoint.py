@@ -1,6 +1,7 @@
 """What is sent to a model's server, and what comes back."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,8 @@ class Endpoint:
     seconds: float = 30
     # Whether the operator's proxy and OPENAI_* headers go with the call, which suits only their own provider.
     uses_environment: bool = False
+    # An owner's address goes through the guarded client. None is for the site's own and the operator's.
+    reach: Literal["global", "private"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,3 +25,5 @@ class Answer:
     # The token limit ended it, perhaps in the middle of a word.
     cut: bool = False
     tokens: int = 0
+    # What the server sent apart from the text.
+    reasoning: str = ""
