@@ -27,13 +27,18 @@ Frame = dict[str, Any]
 class JsonSocket(AsyncWebsocketConsumer):
     """Subclasses write `admit`, `opened`, `on_frame` and `disconnect`. A GameError from them is a refusal."""
 
+    max_frame_bytes = MAX_FRAME_BYTES
+    frames_at_once, frames_a_second = 40, 10
+
+    _closing: tuple[int, str] | None = None
+
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         # The stock loop makes a channel a socket, and a task and a thread hop a frame. The hub needs none.
         self.scope, self.base_send = scope, send
         self._outbox: list[str] = []
         self._posted, self._drained = asyncio.Event(), asyncio.Event()
         sender = asyncio.create_task(self._send_all())
-        self._bucket = Bucket(burst=40, per_second=10)
+        self._bucket = Bucket(burst=self.frames_at_once, per_second=self.frames_a_second)
         try:
             await receive()
             if await self._shake_hands():
@@ -52,6 +57,13 @@ class JsonSocket(AsyncWebsocketConsumer):
     async def on_frame(self, frame: Frame) -> None:
         raise NotImplementedError
 
+    def is_awaited(self, frame: Frame) -> bool:
+        """Whether the server asked for this frame, which the rate limit then lets through."""
+        return False
+
+    def on_refusal(self, frame: Frame, error: GameError) -> None:
+        self.post({"type": "error", "id": id_of(frame), "code": error.code, "message": error.message})
+
     def pong(self) -> Frame:
         return {"type": "pong", "now": clock.iso(clock.now())}
 
@@ -60,19 +72,25 @@ class JsonSocket(AsyncWebsocketConsumer):
         self._outbox.append(frame if isinstance(frame, str) else orjson.dumps(frame).decode())
         self._posted.set()
 
+    def hang_up(self, code: int, reason: str) -> None:
+        """Closes the socket, after what is already posted. A reason holds 123 bytes at most."""
+        self._closing = (code, reason)
+        self._posted.set()
+
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame: Frame = {}
+        limit = self.max_frame_bytes
         try:
             allowed = self._bucket.take(clock.now())
-            if text_data is not None and (allowed or len(text_data) <= MAX_FRAME_BYTES):
-                frame = _parse(text_data)
-            _check(text_data, allowed)
+            if text_data is not None and (allowed or len(text_data) <= limit):
+                frame = _parse(text_data, limit)
+            _check(text_data, allowed or self.is_awaited(frame), limit)
             if frame.get("type") == "ping":
                 self.post(self.pong())
             else:
                 await self.on_frame(frame)
         except GameError as error:
-            self.post({"type": "error", "id": id_of(frame), "code": error.code, "message": error.message})
+            self.on_refusal(frame, error)
         if len(self._outbox) > _BACKLOG:
             # A client that sends and never reads is not read either.
             self._drained.clear()
@@ -107,6 +125,8 @@ class JsonSocket(AsyncWebsocketConsumer):
             with suppress(OSError, RuntimeError):
                 for text in texts:
                     await self.base_send({"type": "websocket.send", "text": text})
+                if self._closing and not self._outbox:
+                    await self.close(*self._closing)
             self._drained.set()
 
 
@@ -121,26 +141,26 @@ def _is_whole(text: str) -> bool:
     return not any("\ud800" <= character <= "\udfff" for character in text)
 
 
-def _parse(text: str) -> Frame:
+def _parse(text: str, limit: int) -> Frame:
     try:
         try:
             frame = orjson.loads(text)
         except orjson.JSONDecodeError:
             # orjson refuses half an emoji, which a client sends when it cuts text short. Screening drops it.
-            frame = json.loads(text) if len(text) <= MAX_FRAME_BYTES else None
+            frame = json.loads(text) if len(text) <= limit else None
     except (ValueError, RecursionError):
         frame = None
     if isinstance(frame, dict):
         return frame
-    if len(text) > MAX_FRAME_BYTES:
+    if len(text) > limit:
         return {}
     raise Invalid("A frame must be a JSON object.", "malformed")
 
 
-def _check(text: str | None, allowed: bool) -> None:
+def _check(text: str | None, allowed: bool, limit: int) -> None:
     if not allowed:
         raise TooFast("Too many frames. Slow down, and send that again.")
     if text is None:
         raise Invalid("A frame must be JSON text, not binary.", "malformed")
-    if len(text) * 4 > MAX_FRAME_BYTES and len(text.encode()) > MAX_FRAME_BYTES:
-        raise Invalid(f"A frame may be {MAX_FRAME_BYTES // 1024} KiB at most.", "too_large")
+    if len(text) * 4 > limit and len(text.encode()) > limit:
+        raise Invalid(f"A frame may be {limit // 1024} KiB at most.", "too_large")

@@ -1,0 +1,196 @@
+"""`/ws/v1/agent`: the socket on which an owner's program takes turns."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qs
+
+from django.db import InterfaceError, OperationalError, transaction
+
+from agents.dialout import connections, topics
+from agents.dialout.connections import Connection, Dismissal
+from turinggame.core import clock
+from turinggame.core.db import Lane
+from turinggame.core.errors import Forbidden, GameError, Invalid, NotFound
+from turinggame.core.hub import hub
+from turinggame.core.sockets import Frame, JsonSocket, id_of
+
+PROTOCOL = 1
+KEEP_SECONDS = 5
+
+_MAX_FAILURE_CHARS = 1000
+_MAX_TOKENS = 1_000_000
+
+_lane = Lane("dial-out")
+_open: dict[Connection, "AgentSocket"] = {}
+_rechecks: set[asyncio.Task[None]] = set()
+
+
+@dataclass(slots=True)
+class _Turn:
+    expires_at: float
+    # Kept until the round says that it has it, since the hub may lose it on the way.
+    outcome: dict[str, Any] | None = None
+
+
+class AgentSocket(JsonSocket):
+    # A raw reply may hold a model's reasoning.
+    max_frame_bytes = 256 * 1024
+    frames_at_once, frames_a_second = 400, 100
+
+    _connection: Connection | None = None
+
+    async def admit(self) -> None:
+        _check_protocol(self.scope["query_string"])
+        self._turns: dict[str, _Turn] = {}
+        self._connection = await _lane(connections.claim, _token_in(self.scope["headers"]))
+        self._agent_id = self._connection.agent_id
+
+    def opened(self) -> None:
+        assert self._connection
+        agent = {"slug": self._connection.slug, "name": self._connection.name}
+        self.post(
+            {"type": "welcome", "protocol": PROTOCOL, "agent": agent, "max_frame_bytes": self.max_frame_bytes}
+        )
+        _open[self._connection] = self
+        hub.subscribe(topics.socket_of(self._agent_id), self._hear)
+        # Each of the agent's sockets, this one too, finds out whether it is the newest.
+        hub.publish(topics.socket_of(self._agent_id), {"type": "recheck"})
+        hub.publish(topics.arrivals(self._agent_id), {"type": "arrived"})
+
+    async def disconnect(self, code: int | None) -> None:
+        if self._connection:
+            self._stop_playing()
+            # Without the database, the mark lapses by itself.
+            with suppress(OperationalError, InterfaceError):
+                await _lane(connections.release, self._connection)
+
+    def dismiss(self, dismissal: Dismissal) -> None:
+        self._stop_playing()
+        self.hang_up(dismissal.code, dismissal.reason)
+
+    def _stop_playing(self) -> None:
+        assert self._connection
+        _open.pop(self._connection, None)
+        hub.unsubscribe(topics.socket_of(self._agent_id), self._hear)
+        self._turns.clear()
+
+    # From the rounds
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        if message["type"] == "turn":
+            self._offer(message)
+        elif message["type"] == "forget":
+            self._forget(message["id"])
+        elif self._connection:
+            task = asyncio.create_task(_recheck(self._connection))
+            _rechecks.add(task)
+            task.add_done_callback(_rechecks.discard)
+
+    def _offer(self, frame: Frame) -> None:
+        """The program gets a turn once, however often its round repeats it."""
+        if (turn := self._turns.get(frame["id"])) is None:
+            turn = self._turns[frame["id"]] = _Turn(0)
+            self.post(frame)
+        turn.expires_at = clock.now() + frame["seconds"]
+        hub.publish(topics.outcome(self._agent_id, frame["id"]), turn.outcome or {"type": "delivered"})
+
+    def _forget(self, id: str) -> None:
+        if (turn := self._turns.pop(id, None)) and turn.outcome is None:
+            self.post({"type": "cancel", "id": id})
+
+    def forget_expired(self) -> None:
+        """For turns whose round's process died, or whose `forget` was lost."""
+        now = clock.now()
+        for id in [id for id, turn in self._turns.items() if turn.expires_at < now]:
+            self._forget(id)
+
+    # From the program
+
+    def is_awaited(self, frame: Frame) -> bool:
+        id = frame.get("id")
+        turn = self._turns.get(id) if isinstance(id, str) else None
+        return turn is not None and turn.outcome is None and frame.get("type") in ("reply", "failure")
+
+    async def on_frame(self, frame: Frame) -> None:
+        if frame.get("type") not in ("reply", "failure"):
+            raise Invalid("A frame's type must be reply, failure or ping.", "malformed")
+        if not isinstance(id_of(frame), str):
+            raise Invalid("The frame needs the id of the turn that it answers.", "malformed")
+        if not self.is_awaited(frame):
+            raise NotFound("No turn with this id is waiting. It may be late, or answered.", "unknown_turn")
+        self._settle(frame["id"], _reply(frame) if frame["type"] == "reply" else _failure(frame))
+
+    def on_refusal(self, frame: Frame, error: GameError) -> None:
+        super().on_refusal(frame, error)
+        if self.is_awaited(frame):
+            # Nothing better will come, so the owner is told now and not after the time limit.
+            sentence = f"The agent's program sent a reply that could not be used. {error.message}"
+            self._settle(frame["id"], {"type": "failure", "sentence": sentence, "said": None})
+
+    def _settle(self, id: str, outcome: dict[str, Any]) -> None:
+        self._turns[id].outcome = outcome
+        hub.publish(topics.outcome(self._agent_id, id), outcome)
+
+
+async def keep_connected() -> None:
+    """A chore: vouches for this process's sockets, and closes those that may no longer play."""
+    for socket in _open.values():
+        socket.forget_expired()
+    if _open:
+        await _review(list(_open))
+
+
+def drop(agent_id: int) -> None:
+    """Closes the agent's socket now, if its token has changed or it has retired. For a view's thread."""
+    transaction.on_commit(partial(hub.notify, topics.socket_of(agent_id), {"type": "recheck"}))
+
+
+async def _review(reviewed: list[Connection]) -> None:
+    for connection, dismissal in (await _lane(connections.vouch, reviewed)).items():
+        if socket := _open.get(connection):
+            socket.dismiss(dismissal)
+
+
+async def _recheck(connection: Connection) -> None:
+    # The chore makes up for a recheck that the database was away for.
+    with suppress(OperationalError, InterfaceError):
+        await _review([connection])
+
+
+def _check_protocol(query: bytes) -> None:
+    if parse_qs(query.decode("latin-1")).get("protocol", [str(PROTOCOL)]) != [str(PROTOCOL)]:
+        raise Invalid(
+            f"This site speaks only version {PROTOCOL} of the dial-out protocol. "
+            "Its own client is at /turinggame_agent.py.",
+            "unsupported_protocol",
+        )
+
+
+def _token_in(headers: list[tuple[bytes, bytes]]) -> str:
+    scheme, _, token = dict(headers).get(b"authorization", b"").decode("latin-1").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Forbidden("Send the agent's token in the header `Authorization: Bearer TOKEN`.", "bad_token")
+    return token.strip()
+
+
+def _reply(frame: Frame) -> dict[str, Any]:
+    text, tokens = frame.get("text"), frame.get("tokens")
+    if not isinstance(text, str):
+        raise Invalid("A reply's text must be a string.", "malformed")
+    if tokens is not None and not (type(tokens) is int and 0 <= tokens <= _MAX_TOKENS):
+        raise Invalid(f"A reply's tokens must be a whole number from 0 to {_MAX_TOKENS:,}.", "malformed")
+    return {"type": "reply", "text": _whole(text), "tokens": tokens or 0}
+
+
+def _failure(frame: Frame) -> dict[str, Any]:
+    message = frame.get("message")
+    said = _whole(message[:_MAX_FAILURE_CHARS]) if isinstance(message, str) else ""
+    return {"type": "failure", "sentence": "The agent's program reported a failure.", "said": said or None}
+
+
+def _whole(text: str) -> str:
+    """Without half an emoji, which neither Redis nor JSON could carry."""
+    return text.encode(errors="ignore").decode()

@@ -1,0 +1,16 @@
+"""The hub's topics between a round and an agent's socket, which may be in different processes."""
+
+
+def socket_of(agent_id: int) -> str:
+    """Heard by the agent's socket: `turn`, `forget` and `recheck`."""
+    return f"dialout.{agent_id}"
+
+
+def arrivals(agent_id: int) -> str:
+    """The agent has just connected."""
+    return f"dialout.{agent_id}.arrivals"
+
+
+def outcome(agent_id: int, turn_id: str) -> str:
+    """What became of a turn: `delivered`, and then `reply` or `failure`."""
+    return f"dialout.{agent_id}.turn.{turn_id}"
