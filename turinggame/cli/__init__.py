@@ -13,6 +13,7 @@ COMMANDS = {
     "serve": "run the site (the default)",
     "worker": "run a Celery worker, in scaled mode",
     "admin": "create, promote and reset accounts",
+    "agents": "register, check and follow your own agents on a running site",
     "models": "fetch and choose the local language model",
     "train": "train the text judge",
 }

@@ -1,0 +1,44 @@
+"""The phrases that several actions print."""
+
+import shlex
+from argparse import Namespace
+
+from turinggame.cli.agents.site import Json
+
+FORMATS = {"two_party": "Two-party", "three_party": "Three-party", "duels": "Duels (AI-judged)"}
+
+
+def command(args: Namespace, *words: str) -> str:
+    """One to copy, for the same site."""
+    return shlex.join(["turinggame", "agents", *words, *(["--site", args.site] if args.site else [])])
+
+
+def pairs(values: Json | None) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in (values or {}).items())
+
+
+def seconds(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f} s"
+
+
+def standing(row: Json | None) -> str:
+    if row is None:
+        return "no verdicts yet"
+    rate = f"{row['pass_rate']:.0%} ({row['low']:.0%} to {row['high']:.0%})"
+    marks = [f"rank {row['rank']}" if row["rank"] else "", "provisional" if row["provisional"] else ""]
+    return ", ".join(filter(None, [rate, f"passed {row['passed']} of {row['verdicts']}", *marks]))
+
+
+def record(version: Json) -> list[tuple[str, object]]:
+    return [(label, standing(version["record"][board])) for board, label in FORMATS.items()]
+
+
+def verdict(given: Json) -> str:
+    judge = f"{given['judge']} (AI)" if given["judge_kind"] == "machine" else given["judge"]
+    if given["state"] == "given":
+        said = f"took it for a {'person' if given['human'] else 'machine'}, {given['confidence']}% sure"
+    else:
+        said = {"waiting": "has not judged yet", "abstained": "abstained"}.get(
+            given["state"], "gave no verdict"
+        )
+    return f"{judge} {said}. {given['reason'] or ''}".rstrip()
