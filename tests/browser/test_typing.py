@@ -35,6 +35,7 @@ def test_a_message_that_is_refused_stays_in_the_box(new_player):
 def test_an_opener_fills_the_box_and_the_partner_is_shown_typing(new_player):
     judge, witness = new_player(), new_player()
     judge.invite(witness, "three_party")
+    expect(witness.part("openers").get_by_role("button")).to_have_count(3)
     opener = judge.part("openers").get_by_role("button").first
     text = opener.inner_text()
     opener.click()

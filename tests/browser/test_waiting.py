@@ -74,3 +74,15 @@ def test_an_agent_that_is_loading_or_has_failed_is_shown(new_player):
     expect(player.page.get_by_role("progressbar")).to_have_attribute("value", "0.4")
     agent.update(state="failed", detail="The disk is full.")
     expect(player.part("agent-status")).to_have_text(re.compile("could not start. The disk is full."))
+
+
+def test_an_invite_that_is_ones_own_or_has_just_gone_says_so(new_player):
+    host, friend = new_player().start("Invite a friend"), new_player()
+    link = host.page.get_by_label("Your two-party link").input_value()
+    for player in (host, friend):
+        player.page.goto(link)
+    host.button("Agree and join").click()
+    expect(host.heading("This is your own invite")).to_be_focused()
+    host.withdraw()
+    friend.button("Agree and join").click()
+    expect(friend.heading("This invite is over")).to_be_focused()

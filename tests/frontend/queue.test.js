@@ -78,3 +78,14 @@ test("practice names its opponent, and the agents that are loading or have faile
     { title: "Large could not start.", detail: "The disk is full.", progress: null },
   ]);
 });
+
+test("a ticket that is held back by another round says so", () => {
+  const shown = waitingScreen(me([ticket({ note: "in_round" })], [{ id: "r", kind: "public" }]), false);
+  assert.deepEqual([shown.mood, shown.round], ["elsewhere", "r"]);
+});
+
+test("a friend waits for an absent inviter, with no link to hand on, until the invite lapses", () => {
+  const shown = waitingScreen(me([ticket({ kind: "invite", invite: "code" })]), false, "t");
+  assert.deepEqual([shown.mood, shown.invite], ["host", null]);
+  assert.equal(waitingScreen(me([]), false, "t").mood, "lapsed");
+});

@@ -1,8 +1,11 @@
 /** @import { Screen } from "../shared/navigation.js" */
 
 import { play } from "../lobby/tickets.js";
-import { postForm } from "../shared/api.js";
+import { ApiError, postForm } from "../shared/api.js";
 import { attempt, partsOf } from "../shared/dom.js";
+
+/** @type {Record<string, string | undefined>} */
+const REFUSALS = { unknown_invite: "over", ticket_gone: "over", own_invite: "own" };
 
 /** @param {Screen} screen */
 export function mount({ page, signal }) {
@@ -12,8 +15,18 @@ export function mount({ page, signal }) {
     event.preventDefault();
     attempt(button, part("problem"), async () => {
       await postForm("/enter");
-      await play([{ invite: form.dataset.code }], signal);
+      await play([{ invite: form.dataset.code }], signal).catch(showRefusal);
     });
   });
+
+  /** @param {unknown} error */
+  function showRefusal(error) {
+    const sheet = error instanceof ApiError && REFUSALS[error.code];
+    if (!sheet) throw error;
+    form.hidden = true;
+    part(sheet).hidden = false;
+    part(sheet).querySelector("h1")?.focus();
+  }
+
   button.disabled = false;
 }

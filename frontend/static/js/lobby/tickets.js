@@ -5,7 +5,7 @@
 import { ApiError, api } from "../shared/api.js";
 import { chime } from "../shared/chime.js";
 import { go } from "../shared/navigation.js";
-import { thisBrowser } from "../shared/storage.js";
+import { thisBrowser, thisTab } from "../shared/storage.js";
 import { FORMATS } from "../shared/words.js";
 import { refreshPlayer } from "./player.js";
 import { surplusTickets } from "./state.js";
@@ -25,6 +25,11 @@ export function rememberFormats(formats) {
   thisBrowser.set("formats", formats);
 }
 
+/** The ticket with which this tab accepted an invite, while it waits for the inviter. It looks just like the inviter's own. */
+export function joinedTicket() {
+  return thisTab.get("joined", /** @type {string | null} */ (null));
+}
+
 /**
  * Takes the tickets, and goes to the round if one is matched at once, or else to the waiting screen.
  * @param {readonly TicketRequest[]} requests @param {AbortSignal} signal the calling screen's
@@ -41,6 +46,7 @@ export async function play(requests, signal) {
     if (error instanceof ApiError && (error.code === "consent_needed" || error.status === 401)) return go("/");
     throw error;
   }
+  thisTab.set("joined", typeof requests[0]?.invite === "string" && !taken[0]?.round ? (taken[0]?.id ?? null) : null);
   const surplus = surplusTickets(await refreshPlayer(), taken);
   if (surplus.length) await withdraw(surplus);
 
@@ -53,6 +59,7 @@ export async function play(requests, signal) {
 /** @param {readonly string[]} tickets their ids */
 export async function withdraw(tickets) {
   for (const id of tickets) {
+    if (id === joinedTicket()) thisTab.set("joined", null);
     await api("DELETE", `tickets/${id}`).catch((error) => error.status === 404 || Promise.reject(error));
   }
   await refreshPlayer();
@@ -67,5 +74,6 @@ export function chimeFor(round) {
 /** @param {string} round */
 export function enterMatch(round) {
   chimeFor(round);
+  thisTab.set("joined", null);
   return go(`/rounds/${round}`);
 }

@@ -71,7 +71,7 @@ export function mountComposer(form, id, started, send) {
     focus: () => draft.focus(),
     /** @param {{talking: boolean, spoken: boolean}} phase */
     draw({ talking, spoken }) {
-      part("openers").hidden = spoken || !talking || started.role === "witness";
+      part("openers").hidden = spoken || !talking;
       draft.readOnly = part("send", HTMLButtonElement).disabled = part("targets", HTMLFieldSetElement).disabled = !talking;
       draft.placeholder = talking ? "Say something" : "Time is up";
     },

@@ -5,7 +5,7 @@
 
 import { element, setChildren } from "../shared/dom.js";
 import { isTyping, linesWith } from "./state.js";
-import { briefing, speakerName, speakersOf } from "./wording.js";
+import { ERASED, briefing, speakerName, speakersOf } from "./wording.js";
 
 const NEAR_END_PX = 48;
 
@@ -21,7 +21,7 @@ export function drawLine(started, { from, text, pending }, caption = null) {
     "li",
     { class: "message", "data-from": from, "data-pending": pending, "data-seat": caption && from !== "you" ? from : null },
     caption ? element("small", {}, caption) : element("span", { class: "unseen" }, `${speakerName(started, from)}: `),
-    element("p", { dir: "auto" }, text ?? element("i", {}, "Erased")),
+    element("p", { dir: "auto" }, text ?? element("i", {}, ERASED)),
     pending && element("span", { class: "unseen" }, "Sending"),
   );
 }

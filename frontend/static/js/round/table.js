@@ -11,7 +11,7 @@ import { mountBench } from "./bench.js";
 import { mountComposer } from "./composer.js";
 import { mountPanes } from "./panes.js";
 import { clockAt, hasSpoken, isSending, isTalking } from "./state.js";
-import { briefing, speakerName } from "./wording.js";
+import { ERASED, briefing, speakerName } from "./wording.js";
 
 /**
  * @param {HTMLElement} table @param {string} id the round's @param {Started} started
@@ -78,7 +78,7 @@ function narrator(started) {
   /** @param {Round} round @param {(string | false)[]} news */
   return (round, news) => {
     for (const { from, text } of round.lines.slice(linesRead)) {
-      if (from !== "you") announce(`${speakerName(started, from)}: ${text}`);
+      if (from !== "you") announce(`${speakerName(started, from)}: ${text ?? ERASED}`);
     }
     linesRead = round.lines.length;
     for (const item of news) {

@@ -4,6 +4,8 @@
 
 import { FORMAT_NAMES } from "../shared/words.js";
 
+export const ERASED = "This message was erased.";
+
 /** Three of the suggestions, the same ones after a reload. @param {string} roundId @param {readonly string[]} openers */
 export function openersFor(roundId, openers) {
   let seed = [...roundId].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 99_991, 0);

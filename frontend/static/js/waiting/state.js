@@ -8,18 +8,21 @@ const WORDS = {
   alone: ["Nobody else is here yet", "A real round takes two players. Invite a friend or warm up: you keep your place, in a hidden tab too."],
   busy: ["A partner is here", "Every agent is in another round. Yours starts as soon as there is room."],
   friend: ["Waiting for your friend", "Send them your link, and come straight back: it lapses after a minute away from this site."],
+  host: ["Your friend has stepped away", "You are in. The round starts as soon as they are back on this site, so give them a nudge."],
+  lapsed: ["This invite is over", "Your friend did not come back in time. Ask them for a new link, or find a partner here."],
+  elsewhere: ["You are in another round", "It began just as you joined this queue. Your place here is kept until you have finished it."],
   playing: ["Your round is on", "The clock is running."],
   idle: ["You are not in the queue", "A place in the queue, or an invite link, lapses after a minute away from this site. You can take a new one here."],
   offline: ["Reconnecting", "The site is out of reach. We keep trying, and your place is kept for a minute."],
 };
 
-/** @param {Me} me @param {boolean} offline */
-export function waitingScreen(me, offline) {
+/** @param {Me} me @param {boolean} offline @param {string | null} [joined] the id of the ticket with which this tab accepted an invite */
+export function waitingScreen(me, offline, joined = null) {
   const tickets = queued(me);
   const inQueue = tickets.filter((ticket) => ticket.kind === "public");
-  const invite = tickets.findLast((ticket) => ticket.invite) ?? null;
+  const invite = tickets.findLast((ticket) => ticket.invite && ticket.id !== joined) ?? null;
   const round = me.rounds.find(({ kind }) => kind !== "practice")?.id ?? null;
-  const mood = moodOf(tickets, inQueue, round !== null);
+  const mood = moodOf(tickets, inQueue, round !== null, joined);
   const [headline, explanation] = WORDS[offline ? "offline" : mood];
   return {
     mood,
@@ -42,11 +45,12 @@ export function isLoopback(hostname) {
   return ["localhost", "[::1]"].includes(hostname) || /^127(\.\d+){3}$/.test(hostname);
 }
 
-/** @param {Ticket[]} tickets @param {Ticket[]} inQueue @param {boolean} playing @returns {keyof typeof WORDS} */
-function moodOf(tickets, inQueue, playing) {
+/** @param {Ticket[]} tickets @param {Ticket[]} inQueue @param {boolean} playing @param {string | null} joined @returns {keyof typeof WORDS} */
+function moodOf(tickets, inQueue, playing, joined) {
+  if (tickets.some((ticket) => ticket.note === "in_round")) return "elsewhere";
   if (playing) return "playing";
-  if (!tickets.length) return "idle";
+  if (!tickets.length) return joined ? "lapsed" : "idle";
   if (tickets.some((ticket) => ticket.note === "agents_busy")) return "busy";
-  if (!inQueue.length) return "friend";
+  if (!inQueue.length) return tickets.every((ticket) => ticket.id === joined) ? "host" : "friend";
   return inQueue.some((ticket) => ticket.state === "alone") ? "alone" : "searching";
 }

@@ -3,7 +3,7 @@
 
 import { onPlayerNews, player, refreshPlayer } from "../lobby/player.js";
 import { queued } from "../lobby/state.js";
-import { favouriteFormats, play, withdraw } from "../lobby/tickets.js";
+import { favouriteFormats, joinedTicket, play, withdraw } from "../lobby/tickets.js";
 import { opponentNote } from "../practice/state.js";
 import { watchAgents } from "../practice/view.js";
 import { chime, chimeIsOn, switchChime } from "../shared/chime.js";
@@ -40,7 +40,7 @@ export function mount({ page, signal }) {
 
   function draw() {
     if (!player.me) return;
-    const shown = waitingScreen(player.me, player.offline);
+    const shown = waitingScreen(player.me, player.offline, joinedTicket());
     part("waiting").dataset.mood = shown.mood;
     setText(part("headline"), shown.headline);
     setText(part("explanation"), shown.explanation);
@@ -49,7 +49,7 @@ export function mount({ page, signal }) {
     setChildren(part("offers"), shown.otherFormats, drawOffer);
     part("back").hidden = !shown.round;
     part("back", HTMLAnchorElement).href = `/rounds/${shown.round}`;
-    part("requeue").hidden = shown.mood !== "idle";
+    part("requeue").hidden = !["idle", "lapsed"].includes(shown.mood);
     part("cancel").hidden = part("sound").hidden = !tickets.length;
     setText(part("address"), shown.mood === "friend" ? "your link" : location.host);
     drawInvite(shown.invite);
