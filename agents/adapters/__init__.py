@@ -1,1 +1,1 @@
-"""How a witness talks to a language model. Only `openai_api` and `chat` import the slow `openai` package."""
+"""How a witness talks to a language model. Only `sdk` imports the slow `openai` package."""

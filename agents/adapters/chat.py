@@ -1,13 +1,14 @@
 """A witness played by a chat model behind an OpenAI-compatible server."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import fields, replace
 from typing import Any
 
+from agents.adapters import keys, reasoning
 from agents.adapters.cleaning import clean
 from agents.adapters.endpoint import Answer, Endpoint
 from agents.adapters.openai_api import ModelClient
-from agents.adapters.turns import chat_messages, recent
+from agents.adapters.turns import ChatMessage, chat_messages, recent
 from agents.persona import draw_persona
 from agents.witness import Conversation
 
@@ -15,19 +16,41 @@ _HISTORY_BYTES = 4000
 
 
 class ChatWitness:
-    """`{name}`, `{age}` and the like in the instructions stand for the traits of the round's persona."""
+    """`{name}`, `{age}` and the like in the instructions stand for the traits of the round's persona.
+
+    Keep one for each version, since it remembers how its server and model differ from the usual.
+    """
 
     def __init__(self, endpoint: Endpoint, instructions: str, sampling: Mapping[str, Any]) -> None:
         self._client = ModelClient(endpoint)
         self._instructions, self._sampling = instructions, sampling
+        self._reasons_unmarked = False
 
     async def reply(self, conversation: Conversation) -> str:
-        return clean(await self.answer(conversation), [draw_persona(conversation.seed).name])
+        return self.cleaned(await self.answer(conversation), conversation)
 
     async def answer(self, conversation: Conversation) -> Answer:
-        """The reply as the model gave it."""
-        instructions = self._instructions
-        for trait, value in asdict(draw_persona(conversation.seed)).items():
-            instructions = instructions.replace(f"{{{trait}}}", value)
-        messages = chat_messages(instructions, recent(conversation.transcript, _HISTORY_BYTES))
-        return await self._client.chat(messages, **self._sampling)
+        """The reply as the model gave it. Raises WitnessError where the server gave none."""
+        answer = await self._client.chat(self._prompt(conversation), **self._sampling)
+        if not self._reasons_unmarked:
+            self._reasons_unmarked = reasoning.opens_unmarked(answer.text)
+        elif answer.cut and not reasoning.has_ended(answer.text):
+            return replace(answer, fault=reasoning.ALL_SPENT)
+        return answer
+
+    def cleaned(self, answer: Answer, conversation: Conversation) -> str:
+        """What a judge would see of it. Raises WitnessError where that is nothing."""
+        reply = clean(answer, [draw_persona(conversation.seed).name])
+        # Cleaning may have joined its pieces.
+        keys.check_absent(self._client.endpoint.key, reply)
+        return reply
+
+    def messages(self, conversation: Conversation) -> list[ChatMessage]:
+        """The prompt that `answer` would send."""
+        return self._client.as_sent(self._prompt(conversation))
+
+    def _prompt(self, conversation: Conversation) -> list[ChatMessage]:
+        instructions, persona = self._instructions, draw_persona(conversation.seed)
+        for trait in fields(persona):
+            instructions = instructions.replace(f"{{{trait.name}}}", getattr(persona, trait.name))
+        return chat_messages(instructions, recent(conversation.transcript, _HISTORY_BYTES))

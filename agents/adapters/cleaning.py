@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
+from agents.adapters.additions import check_not_a_notice, without_additions
 from agents.adapters.endpoint import Answer
+from agents.adapters.reasoning import without_reasoning
 from agents.witness import WitnessError
 from turinggame.core.transcript import MAX_MESSAGE_CHARS
 
-_THOUGHT = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|reflection|analysis|scratchpad)"
-_THOUGHT_END = re.compile(
-    rf"</{_THOUGHT}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>|assistantfinal",
+_WRAPPER = re.compile(
+    r"</?(?:answer|response|reply|output|final|final_answer|message)>|\[END FINAL RESPONSE\]"
+    r"|<\|(?:(?:begin|end)_of_(?:solution|box)|(?:start|end)_(?:response|text))\|>",
     re.IGNORECASE,
 )
-_THOUGHT_START = re.compile(
-    rf"<{_THOUGHT}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis", re.IGNORECASE
+_CONTROL = (
+    r"<[|\uff5c][^<>\s]{1,40}>|<\w{1,20}\|>|</?s>|<(?:start|end)_of_(?:turn|utterance)>|<[be]os>|<(?:pad|unk)>"
+    r"|<(?:unused|extra_id_|SPECIAL_)\d{1,4}>|<\w{1,12}:[be]os>|<</?SYS>>|\[/?(?:INST|SYSTEM_PROMPT)\]|\[e~\["
 )
-_WRAPPER = re.compile(r"</?(?:answer|response|reply|output|final)>|<\|(?:begin|end)_of_solution\|>", re.I)
-_CONTROL = r"<[|\uff5c][^<>\s]{1,40}>|</?s>|<(?:start|end)_of_turn>|<[be]os>|\[/?INST\]"
-_CONTROL_TOKEN = re.compile(_CONTROL)
+# The token limit may have left half of one.
+_CONTROL_TOKEN = re.compile(rf"{_CONTROL}|<[|\uff5c][\w|]*$")
 _HEADER = re.compile(rf"(?:\s*(?:{_CONTROL})(?:(?:assistant|model)(?=[\n<]))?)+|\s*assistant\n")
 _OWN_LABELS = ("assistant", "ai", "bot", "model", "witness", "reply", "response")
 _OTHER_LABELS = ("user", "human", "stranger", "judge", "interrogator", "system", "them")
@@ -39,9 +42,12 @@ _MOST_READ = 2000
 
 def clean(answer: Answer, names: Iterable[str] = ()) -> str:
     """One line that fits in a message. `names` are what the model may label its own turn with."""
-    text = _without_reasoning(answer.text)
-    whole = _WRAPPER.sub("", text[:_MOST_READ]).strip()
+    if answer.fault:
+        raise WitnessError(answer.fault)
+    text = without_reasoning(answer.text, answer.cut)
+    whole = without_additions(_WRAPPER.sub("", text[:_MOST_READ])).strip()
     turn = _own_turn(whole, names)
+    check_not_a_notice(turn)
     cut = (answer.cut or len(text) > _MOST_READ) and whole.endswith(turn)
     line = " ".join(_STAGE_DIRECTION.sub(" ", turn).split())
     if quoted := _QUOTED.fullmatch(line):
@@ -53,25 +59,17 @@ def clean(answer: Answer, names: Iterable[str] = ()) -> str:
     return line
 
 
-def _without_reasoning(text: str) -> str:
-    # Some templates write the opening tag themselves, so the closing one comes alone.
-    after = _THOUGHT_END.split(text)[-1]
-    reply, *unfinished = _THOUGHT_START.split(after, maxsplit=1)
-    if unfinished and not reply.strip():
-        raise WitnessError("The model did not finish its reasoning, and so gave no reply.")
-    return reply
-
-
 def _own_turn(text: str, names: Iterable[str]) -> str:
     """Drops the model's label, and all from where it goes on to write the next turn."""
     if header := _HEADER.match(text):
         text = text[header.end() :]
     text = _CONTROL_TOKEN.split(text, maxsplit=1)[0]
     text = _label(_OTHER_LABELS).split(text, maxsplit=1)[0]
-    return _label([*_OWN_LABELS, *names]).sub("", text).strip()
+    return _label((*_OWN_LABELS, *names)).sub("", text).strip()
 
 
-def _label(names: Iterable[str]) -> re.Pattern[str]:
+@lru_cache(maxsize=256)
+def _label(names: tuple[str, ...]) -> re.Pattern[str]:
     either = "|".join(map(re.escape, names))
     # Not the colon of "bot :)".
     return re.compile(

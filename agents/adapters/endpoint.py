@@ -1,7 +1,8 @@
 """What is sent to a model's server, and what comes back."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+
+from turinggame.core.outbound import Reach
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,8 +14,8 @@ class Endpoint:
     seconds: float = 30
     # Whether the operator's proxy and OPENAI_* headers go with the call, which suits only their own provider.
     uses_environment: bool = False
-    # An owner's address goes through the guarded client. None is for the site's own and the operator's.
-    reach: Literal["global", "private"] | None = None
+    # Where an owner's address may lead. None is for the site's own servers and the operator's.
+    reach: Reach | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +28,5 @@ class Answer:
     tokens: int = 0
     # What the server sent apart from the text.
     reasoning: str = ""
+    # Why no judge may see the text. Cleaning raises it, so that the tokens can be counted first.
+    fault: str = ""

@@ -1,23 +1,50 @@
-"""The one module that calls an OpenAI-compatible server. It bounds each call in time and in bytes."""
+"""Asks an OpenAI-compatible server for a reply, and fits the request to what that server takes."""
 
 import asyncio
-import ssl
-from collections.abc import AsyncIterator, Mapping
-from contextlib import suppress
-from functools import cache
-from importlib import import_module
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-import httpx2
-import openai
-
-from agents.adapters import responses
+from agents.adapters import keys, responses
+from agents.adapters.complaints import TOKEN_LIMITS, Complaint
 from agents.adapters.endpoint import Answer, Endpoint
-from agents.adapters.turns import ChatMessage
+from agents.adapters.turns import ChatMessage, shortened, without_system
 from agents.witness import WitnessError
+from turinggame.core.outbound.client import MAX_RESPONSE_BYTES as MAX_RESPONSE_BYTES
+from turinggame.core.outbound.client import GuardedClient, too_slow
+from turinggame.core.outbound.results import CallFailed, Response
 
-MAX_RESPONSE_BYTES = 256_000
-_OWN_HEADERS = frozenset({"accept", "content-length", "content-type", "host", "user-agent"})
+# A wait may take this share of the time that is left, so that the model still has time to answer.
+_MOST_WAITED = 1 / 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    """How a server differs from the usual."""
+
+    # A parameter's other name, or None to leave it out.
+    renamed: Mapping[str, str | None] = field(default_factory=dict)
+    takes_system: bool = True
+
+    def options(self, sampling: Mapping[str, Any]) -> dict[str, Any]:
+        return {sent: value for name, value in sampling.items() if (sent := self.renamed.get(name, name))}
+
+    def messages(self, messages: list[ChatMessage]) -> list[ChatMessage]:
+        return messages if self.takes_system else without_system(messages)
+
+    def mended(self, complaint: Complaint, sampling: Mapping[str, Any], chat: bool) -> "_Dialect | None":
+        # The limit on tokens is the limit on the bill, so it is never dropped.
+        untried = [name for name in sampling if name not in self.renamed and name != TOKEN_LIMITS[1]]
+        if chat and self.takes_system and complaint.refuses_system:
+            return replace(self, takes_system=False)
+        if refused := complaint.refused_parameter(untried):
+            other_name = TOKEN_LIMITS[1] if refused == TOKEN_LIMITS[0] else None
+            return replace(self, renamed={**self.renamed, refused: other_name})
+        return None
+
+    def joined(self, other: "_Dialect") -> "_Dialect":
+        return _Dialect({**self.renamed, **other.renamed}, self.takes_system and other.takes_system)
 
 
 class ModelClient:
@@ -25,113 +52,79 @@ class ModelClient:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self._renamed: dict[str, str | None] = {}
-        _prepare()
+        self._dialect = _Dialect()
+        self._unusable = ""
+        if endpoint.uses_environment and endpoint.reach is None:
+            from agents.adapters.sdk import SdkClient
+
+            self._post = SdkClient(endpoint).post
+            return
+        headers = {"Accept": "application/json", "Content-Type": "application/json"}
+        if endpoint.key:
+            headers["Authorization"] = f"Bearer {endpoint.key}"
+        try:
+            self._guarded = GuardedClient(endpoint.base_url, endpoint.reach, headers)
+        except CallFailed as failure:
+            self._unusable = str(failure)
+        self._post = self._post_guarded
 
     async def chat(self, messages: list[ChatMessage], **sampling: Any) -> Answer:
-        return await self._ask("/chat/completions", {"messages": messages}, sampling)
+        return await self._ask(messages, sampling)
 
     async def complete(self, prompt: str, **sampling: Any) -> Answer:
-        return await self._ask("/completions", {"prompt": prompt}, sampling)
+        return await self._ask(prompt, sampling)
 
-    async def _ask(self, path: str, question: dict[str, Any], sampling: Mapping[str, Any]) -> Answer:
+    def as_sent(self, messages: list[ChatMessage]) -> list[ChatMessage]:
+        return self._dialect.messages(messages)
+
+    async def _ask(self, question: str | list[ChatMessage], sampling: Mapping[str, Any]) -> Answer:
+        deadline = asyncio.get_running_loop().time() + self.endpoint.seconds
         try:
-            async with asyncio.timeout(self.endpoint.seconds):
-                return await self._negotiate(path, question, sampling)
+            async with asyncio.timeout_at(deadline):
+                answer = await self._negotiate(question, sampling, deadline)
         except TimeoutError:
-            raise WitnessError(f"The model did not answer within {self.endpoint.seconds:g} s.") from None
+            raise WitnessError(too_slow(self.endpoint.seconds)) from None
+        except CallFailed as failure:
+            raise WitnessError(str(failure)) from None
+        keys.check_absent(self.endpoint.key, answer.text, answer.reasoning)
+        return answer
 
-    async def _negotiate(self, path: str, question: dict[str, Any], sampling: Mapping[str, Any]) -> Answer:
-        """Sends again without each parameter that the server refuses, and remembers to leave it out."""
-        while True:
-            names = {name: self._renamed.get(name, name) for name in sampling}
-            options = {sent: sampling[name] for name, sent in names.items() if sent}
-            response = await self._post(path, {"model": self.endpoint.model, **question, **options})
-            if response.is_success:
-                return responses.read_answer(response.content)
-            untouched = [name for name, sent in names.items() if sent == name]
-            refused = responses.refused_parameter(response.status_code, response.content, untouched)
-            if refused is None:
-                raise WitnessError(responses.explain(response.status_code, response.content))
-            # The limit on tokens is the limit on the bill, so it is never dropped.
-            self._renamed[refused] = "max_completion_tokens" if refused == "max_tokens" else None
+    async def _negotiate(
+        self, question: str | list[ChatMessage], sampling: Mapping[str, Any], deadline: float
+    ) -> Answer:
+        """Each remedy is tried once a call. A change is remembered only when it has led to an answer."""
+        dialect, may_wait, may_shorten = self._dialect, True, True
+        while not isinstance(result := await self._send(question, sampling, dialect), Answer):
+            wait, left = result.retry_after, deadline - asyncio.get_running_loop().time()
+            if mended := dialect.mended(result, sampling, chat=isinstance(question, list)):
+                dialect = mended
+            elif may_shorten and result.too_long and (shorter := _shorter(question)):
+                question, may_shorten = shorter, False
+            elif may_wait and result.will_pass and wait is not None and wait <= left * _MOST_WAITED:
+                may_wait = False
+                await asyncio.sleep(wait)
+            else:
+                raise result.error(self.endpoint, dialect.options(sampling))
+        self._dialect = self._dialect.joined(dialect)
+        return result
 
-    async def _post(self, path: str, body: dict[str, Any]) -> httpx2.Response:
-        try:
-            # A connection for each call: replies are seconds apart, and no pool outlives its event loop.
-            async with self._connect() as client:
-                return await client.post(path, cast_to=httpx2.Response, body=body)
-        except openai.APIStatusError as error:
-            return error.response
-        except openai.OpenAIError as error:
-            raise WitnessError(_why_unreachable(error)) from None
-        except (httpx2.InvalidURL, ValueError, ImportError):
-            raise WitnessError(
-                "The address of the model's server, or of its proxy, cannot be used."
-            ) from None
+    async def _send(
+        self, question: str | list[ChatMessage], sampling: Mapping[str, Any], dialect: _Dialect
+    ) -> Answer | Complaint:
+        body = {"model": self.endpoint.model, **dialect.options(sampling)}
+        if isinstance(question, str):
+            response = await self._post("/completions", body | {"prompt": question})
+        else:
+            response = await self._post("/chat/completions", body | {"messages": dialect.messages(question)})
+        return responses.read(response, self.endpoint.base_url)
 
-    def _connect(self) -> openai.AsyncOpenAI:
-        http = httpx2.AsyncClient(
-            verify=_prepare(),
-            trust_env=self.endpoint.uses_environment,
-            follow_redirects=False,
-            event_hooks={"request": [self._set_headers], "response": [_bound]},
-        )
-        return openai.AsyncOpenAI(
-            base_url=self.endpoint.base_url,
-            # Left empty, the SDK would fall back on the operator's own key.
-            api_key=self.endpoint.key or "none",
-            http_client=http,
-            max_retries=0,
-            timeout=None,
-        )
-
-    async def _set_headers(self, request: httpx2.Request) -> None:
-        if not self.endpoint.uses_environment:
-            for name in set(request.headers) - _OWN_HEADERS:
-                del request.headers[name]
-            if self.endpoint.key:
-                request.headers["authorization"] = f"Bearer {self.endpoint.key}"
-        request.headers["accept-encoding"] = "identity"
+    async def _post_guarded(self, path: str, body: dict[str, Any]) -> Response:
+        if self._unusable:
+            raise CallFailed(self._unusable)
+        return await self._guarded.post(path, json.dumps(body).encode(), self.endpoint.seconds)
 
 
-@cache
-def _prepare() -> ssl.SSLContext:
-    """Does the slow first-time work of an HTTP client."""
-    context = httpx2.create_ssl_context()
-    httpx2.AsyncHTTPTransport(verify=context)
-    with suppress(ImportError):
-        import_module("anyio._backends._asyncio")
-    return context
-
-
-async def _bound(response: httpx2.Response) -> None:
-    # A few compressed bytes can swell to any size.
-    if response.headers.get("content-encoding", "identity").lower() not in ("identity", ""):
-        raise WitnessError("The model's server compressed its answer, though it was asked not to.")
-    assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _BoundedStream(response.stream)
-
-
-class _BoundedStream(httpx2.AsyncByteStream):
-    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
-        self._stream = stream
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in self._stream:
-            size += len(chunk)
-            if size > MAX_RESPONSE_BYTES:
-                raise WitnessError(f"The model's answer was longer than {MAX_RESPONSE_BYTES // 1000} kB.")
-            yield chunk
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
-
-
-def _why_unreachable(error: openai.OpenAIError) -> str:
-    if "CERTIFICATE_VERIFY_FAILED" in str(error.__cause__):
-        return "The certificate of the model's server cannot be trusted."
-    if isinstance(error.__cause__, httpx2.ReadError | httpx2.RemoteProtocolError):
-        return "The model's server closed the connection before it had answered."
-    return "The model's server cannot be reached."
+def _shorter(question: str | list[ChatMessage]) -> list[ChatMessage] | None:
+    if isinstance(question, list) and (shorter := shortened(question)) != question:
+        return shorter
+    return None

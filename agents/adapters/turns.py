@@ -9,6 +9,7 @@ from turinggame.core.transcript import Message, Transcript
 # Servers turn such text as <|im_start|>, </s> or [INST] into control tokens. A space breaks each of them.
 _TOKEN_OPENING = re.compile(r"(<(?=[^\s\d=-])|\[(?=[^\s\d]))")
 JOINED, SILENT = "(The stranger has joined, and waits for you.)", "(The stranger has not replied yet.)"
+STARTS = "(The stranger's messages start here.)"
 
 
 class ChatMessage(TypedDict):
@@ -46,3 +47,24 @@ def chat_messages(instructions: str, messages: list[Message]) -> list[ChatMessag
     if turns[-1]["role"] == "assistant":
         turns.append({"role": "user", "content": SILENT})
     return [{"role": "system", "content": instructions}, *turns]
+
+
+def without_system(messages: list[ChatMessage]) -> list[ChatMessage]:
+    """For a server that takes no system role: the instructions open the first user turn."""
+    if len(messages) < 2 or messages[0]["role"] != "system":
+        return messages
+    system, first, *rest = messages
+    return [{"role": "user", "content": f"{system['content']}\n\n{STARTS}\n{first['content']}"}, *rest]
+
+
+def shortened(messages: list[ChatMessage]) -> list[ChatMessage]:
+    """The instructions and about the last quarter of the chat, which is at least its last message."""
+    system = [message for message in messages if message["role"] == "system"]
+    lines = [(m["role"], line) for m in messages[len(system) :] for line in m["content"].split("\n")]
+    room, start = sum(len(line) for _, line in lines) // 4, len(lines) - 1
+    for at in reversed(range(len(lines))):
+        room -= len(lines[at][1])
+        if room >= 0 and lines[at][0] == "user":
+            start = at
+    runs = groupby(lines[start:], key=lambda line: line[0])
+    return system + [{"role": role, "content": "\n".join(line for _, line in run)} for role, run in runs]
