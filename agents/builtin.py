@@ -20,6 +20,8 @@ class Condition:
 
 
 class Builtin(Protocol):
+    is_free: bool = True
+
     @property
     def identity(self) -> Identity: ...
 

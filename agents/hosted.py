@@ -52,6 +52,7 @@ _CALLS_A_ROUND, _MOST_PLACES = 15, 20
 
 class HostedBuiltin(Builtin):
     weight = 6.0
+    is_free = False
 
     def __init__(self, endpoint: Endpoint, cap: int) -> None:
         self.endpoint, self.cap = endpoint, cap

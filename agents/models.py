@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 
@@ -78,6 +80,13 @@ class Registration(models.Model):
 
     def __str__(self) -> str:
         return str(self.agent)
+
+    @property
+    def dials_out(self) -> bool:
+        return self.version.kind == self.Kind.DIAL_OUT
+
+    def is_connected(self, now: datetime) -> bool:
+        return self.connected_until is not None and self.connected_until > now
 
 
 class Call(models.Model):

@@ -1,13 +1,14 @@
 """The built-in agents: their rows, whether each can play now, and the Witness for each."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from agents.builtin import Builtin, State
 from agents.eliza.builtin import ElizaBuiltin
 from agents.hosted import describe_hosted, hosted_builtin
 from agents.local.builtin import describe_local, local_builtin
-from agents.models import AgentVersion
+from agents.models import AgentVersion, Registration
 from agents.openers import SometimesSuggests
+from agents.owned.witness import owned_witness
 from agents.versions import versions_of
 from agents.witness import Conversation, Witness, WitnessError
 from turinggame.core.db import in_db
@@ -26,6 +27,9 @@ class Standing:
     # How many rounds it can hold at once.
     places: int
     weight: float
+    uncertainty: dict[str, float] = field(default_factory=dict)
+    # Whether it costs the operator nothing, and so may duel.
+    is_free: bool = True
 
 
 def sync_builtins() -> None:
@@ -43,6 +47,8 @@ def lineup() -> list[Standing]:
             version.agent.name,
             **asdict(builtin.condition(version)),
             weight=builtin.weight,
+            uncertainty=version.uncertainty,
+            is_free=builtin.is_free,
         )
         for builtin, version in _playing()
     ]
@@ -51,6 +57,8 @@ def lineup() -> list[Standing]:
 def witness_for(version_id: int) -> Witness:
     """A round that outlived its version plays on with today's, as long as the model is the same."""
     version = AgentVersion.objects.select_related("agent").get(pk=version_id)
+    if version.kind in Registration.Kind.values:
+        return owned_witness(version)
     return SometimesSuggests(_witness(version) or _Gone(version))
 
 

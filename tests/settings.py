@@ -10,6 +10,8 @@ for name in [name for name in os.environ if name.startswith(("TURINGGAME_", "OPE
 os.environ.pop("DATABASE_URL", None)
 os.environ.pop("REDIS_URL", None)
 os.environ["TURINGGAME_HOME"] = tempfile.mkdtemp(prefix="turinggame-tests-")
+# The tests of scheduled duels turn them on.
+os.environ["TURINGGAME_DUELS_A_DAY"] = "0"
 atexit.register(shutil.rmtree, os.environ["TURINGGAME_HOME"], ignore_errors=True)
 
 from turinggame.settings import *  # noqa: E402, F403

@@ -19,10 +19,14 @@ from turinggame.core import chores
 from turinggame.core.db import in_db
 from turinggame.core.http import WholeBody
 from turinggame.core.hub import hub
+from turinggame.core.later import LaterBodies
 from turinggame.core.sockets import JsonSocket
 
 _django = get_wsgi_application()
 
+from agents.dialout.socket import AgentSocket  # noqa: E402
+from games.duels import tasks as duels  # noqa: E402
+from games.duels.socket import DuelSocket  # noqa: E402
 from games.leaderboard import tasks as boards  # noqa: E402
 from games.live import engine  # noqa: E402
 from games.live.hosting import Hosting  # noqa: E402
@@ -39,14 +43,17 @@ async def background() -> AsyncIterator[Hosting]:
     if not settings.SCALED:
         await in_db(boards.forget_claim)
     async with hub.running(), engine.running() as hosting:
-        refit = chores.Chore(
-            "boards", boards.CHECK_SECONDS, partial(chores.in_background, boards.queue_if_stale)
-        )
-        job = asyncio.create_task(refit.run())
+        for_celery = [
+            chores.Chore(
+                "boards", boards.CHECK_SECONDS, partial(chores.in_background, boards.queue_if_stale)
+            ),
+            chores.Chore("duels", duels.TURN_SECONDS, partial(chores.in_background, duels.queue_turn)),
+        ]
+        jobs = [asyncio.create_task(chore.run()) for chore in for_celery]
         try:
             yield hosting
         finally:
-            await chores.cancel([job])
+            await chores.cancel(jobs)
 
 
 async def _lifespan(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -61,12 +68,14 @@ def _views() -> WholeBody:
     """Django's own ASGI handler makes a thread, and so a database connection, for each request."""
     # With no hashes in their names, files are revalidated each time, so an upgrade never mixes modules.
     with_files: Any = WhiteNoise(_django, root=str(files("frontend") / "static"), prefix="static", max_age=0)
-    return WholeBody(WSGIMiddleware(with_files, workers=_VIEW_THREADS))
+    return WholeBody(LaterBodies(WSGIMiddleware(with_files, workers=_VIEW_THREADS)))
 
 
 _sockets = [
     path("ws/v1/rounds/<str:round_id>", RoundSocket.as_asgi()),
     path("ws/v1/me", MeSocket.as_asgi()),
+    path("ws/v1/agent", AgentSocket.as_asgi()),
+    path("ws/v1/duels/<str:id>", DuelSocket.as_asgi()),
     re_path("", JsonSocket.as_asgi()),
 ]
 

@@ -8,7 +8,7 @@ from celery import Celery
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turinggame.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
-app = Celery("turinggame", include=["games.live.tasks", "games.leaderboard.tasks"])
+app = Celery("turinggame", include=["games.live.tasks", "games.duels.tasks", "games.leaderboard.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 

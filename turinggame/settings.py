@@ -15,6 +15,10 @@ DEBUG = False
 RATE_FACTOR = config.rate_factor()
 TIME_SCALE = config.factor("TURINGGAME_TIME_SCALE")
 
+ALLOW_PRIVATE_ENDPOINTS = config.flag("TURINGGAME_ALLOW_PRIVATE_ENDPOINTS")
+REQUIRE_APPROVAL = config.flag("TURINGGAME_REQUIRE_APPROVAL")
+DUELS_A_DAY = config.count("TURINGGAME_DUELS_A_DAY", 500)
+
 # Where the site is reached
 
 PUBLIC_URL = config.text("TURINGGAME_PUBLIC_URL").rstrip("/")
@@ -120,6 +124,7 @@ INSTALLED_APPS = [
     "turinggame.accounts",
     "agents",
     "games.live",
+    "games.duels",
     "games.leaderboard",
     "frontend",
 ]

@@ -1,9 +1,13 @@
+from importlib.resources import files
+
 from django.db import Error, connection
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
+from django.views.decorators.http import require_safe
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView
 
+from games.reports.api import badge_view
 from turinggame.core.http import error_body
 
 
@@ -14,6 +18,12 @@ def healthz(request: HttpRequest) -> JsonResponse:
     except Error:
         return JsonResponse(error_body("unavailable", "The database cannot be reached."), status=503)
     return JsonResponse({"status": "ok"})
+
+
+@require_safe
+def dial_out_client(request: HttpRequest) -> HttpResponse:
+    source = (files("agents.dialout") / "client.py").read_bytes()
+    return HttpResponse(source, content_type="text/plain; charset=utf-8")
 
 
 _schema = SpectacularAPIView.as_view(
@@ -27,6 +37,11 @@ urlpatterns = [
     path("api/v1/", include("turinggame.accounts.api")),
     path("api/v1/", include("games.live.api")),
     path("api/v1/", include("games.leaderboard.api")),
+    path("api/v1/", include("agents.owned.api")),
+    path("api/v1/", include("games.duels.api")),
+    path("api/v1/", include("games.reports.api")),
+    path("agents/<slug:slug>/badge.svg", badge_view),
+    path("turinggame_agent.py", dial_out_client),
     path("", include("frontend.urls")),
 ]
 

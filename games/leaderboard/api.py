@@ -1,4 +1,4 @@
-"""The REST call for a board."""
+"""The REST calls for boards."""
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.leaderboard.boards import board
-from games.live.serializers import FORMAT_NAMES, KINDS, NamingChoiceField
-from turinggame.core.api import or_errors
+from games.leaderboard.boards import board, duel_board
+from games.live.serializers import FORMAT_NAMES, KINDS
+from turinggame.core.api import NamingChoiceField, or_errors, read_query
 
 
 class BoardQuerySerializer(serializers.Serializer):
@@ -30,8 +30,12 @@ class WitnessRowSerializer(IntervalSerializer):
 
 
 class AgentRowSerializer(WitnessRowSerializer):
-    rank = serializers.IntegerField()
+    rank = serializers.IntegerField(allow_null=True)
     name = serializers.CharField()
+    slug = serializers.CharField()
+    owner = serializers.CharField(allow_null=True)
+    self_run = serializers.BooleanField()
+    private = serializers.BooleanField()
 
 
 class JudgeRowSerializer(IntervalSerializer):
@@ -53,15 +57,29 @@ class BoardSerializer(serializers.Serializer):
     you = JudgeRowSerializer(allow_null=True)
 
 
+class DuelBoardSerializer(serializers.Serializer):
+    judged_by = serializers.ChoiceField(["ai"])
+    fitted_at = serializers.DateTimeField(allow_null=True)
+    verdicts = serializers.IntegerField()
+    agents = AgentRowSerializer(many=True)
+
+
 class Leaderboard(APIView):
     permission_classes = [AllowAny]
 
     @extend_schema(parameters=[BoardQuerySerializer], responses=or_errors({200: BoardSerializer}, 400, 401))
     def get(self, request: Request) -> Response:
         """Gives one format's board."""
-        query = BoardQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return Response(board(query.validated_data["format"], request.user.pk))
+        return Response(board(read_query(BoardQuerySerializer, request)["format"], request.user.pk))
 
 
-urlpatterns = [path("leaderboard", Leaderboard.as_view())]
+class DuelBoard(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=or_errors({200: DuelBoardSerializer}, 401))
+    def get(self, request: Request) -> Response:
+        """Gives the board that AI judges make from duels."""
+        return Response(duel_board(request.user.pk))
+
+
+urlpatterns = [path("leaderboard", Leaderboard.as_view()), path("leaderboard/duels", DuelBoard.as_view())]

@@ -1,8 +1,9 @@
 """Ratings from verdicts. This knows nothing of the site: `fit` is the whole interface."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -86,6 +87,14 @@ def fit(verdicts: Iterable[Verdict]) -> Ratings:
     )
 
 
+def fit_agents(verdicts: Iterable[Verdict]) -> list[Rating]:
+    """Pass rates on the word of any judge, for the board that AI judges make alone."""
+    agents: dict[str, _Tally] = defaultdict(_Tally)
+    for verdict in verdicts:
+        agents[verdict.witness].add(verdict.judged_human)
+    return _best_first(tally.rating(name, "machine") for name, tally in agents.items())
+
+
 def wilson(hits: int, tries: int) -> tuple[float, float]:
     rate, shrink = hits / tries, 1 + _Z**2 / tries
     middle = (rate + _Z**2 / (2 * tries)) / shrink
@@ -94,9 +103,9 @@ def wilson(hits: int, tries: int) -> tuple[float, float]:
     return (0.0 if hits == 0 else middle - half), (1.0 if hits == tries else middle + half)
 
 
-def rank_among(rating: Rating, others: Iterable[Rating]) -> int:
+def rank(high: float, sorted_lows: Sequence[float]) -> int:
     """Those that the data cannot tell apart share a rank."""
-    return 1 + sum(other.low > rating.high for other in others)
+    return 1 + len(sorted_lows) - bisect_right(sorted_lows, high)
 
 
 def _best_first(ratings: Iterable[Rating]) -> list[Rating]:

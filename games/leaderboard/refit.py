@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from agents.models import AgentVersion
+from agents.models import AgentVersion, Stage
 from games.leaderboard import sources
 from games.leaderboard.models import Board, JudgeRow
-from games.leaderboard.ratings import Rating, Ratings, fit, rank_among
-from games.rules.formats import FORMATS
+from games.leaderboard.ratings import Rating, Ratings, fit, fit_agents
+from games.rules.formats import DUEL, FORMATS
 from turinggame.core import clock
 
 # SQLite has one write lock, and every live message waits for it.
@@ -15,18 +15,25 @@ _ROWS_AT_ONCE = 100
 
 def refit() -> None:
     for format in FORMATS.values():
-        _store(format.name, fit(sources.verdicts_in(format)))
+        ratings = fit(sources.verdicts_in(format))
+        _store(format.name, ratings, sum(j.verdicts for j in ratings.judges if j.kind == "human"))
+        _steer_matchmaking(format.name, ratings.agents)
+    agents = fit_agents(sources.verdicts_in_duels())
+    _store(DUEL.name, Ratings(agents, [], None), sum(agent.verdicts for agent in agents))
 
 
-def _store(format: str, ratings: Ratings) -> None:
-    names = {str(version.pk): str(version) for version in AgentVersion.objects.select_related("agent")}
+def _steer_matchmaking(format: str, agents: list[Rating]) -> None:
+    widths = {int(agent.name): round(agent.high - agent.low, 2) for agent in agents}
+    for pk, known in AgentVersion.objects.filter(stage=Stage.LISTED).values_list("pk", "uncertainty"):
+        if known.get(format, 1) != widths.get(pk, 1):
+            AgentVersion.objects.filter(pk=pk).update(uncertainty=known | {format: widths.get(pk, 1)})
+
+
+def _store(format: str, ratings: Ratings, verdicts: int) -> None:
     snapshot = {
         "fitted_at": clock.utcnow(),
-        "verdicts": sum(judge.verdicts for judge in ratings.judges if judge.kind == "human"),
-        "agents": [
-            {"rank": rank_among(agent, ratings.agents), "name": names[agent.name], **_as_witness(agent)}
-            for agent in ratings.agents
-        ],
+        "verdicts": verdicts,
+        "agents": [{"version": int(agent.name), **_as_witness(agent)} for agent in ratings.agents],
         "people": _as_witness(ratings.people) if ratings.people else None,
     }
     board = Board.objects.create(format=format, **snapshot)

@@ -6,8 +6,9 @@ A person goes by their user's id, or by their seat's once they are forgotten, an
 from collections.abc import Iterator
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from games.duels import selectors as duels
 from games.leaderboard.ratings import Verdict
 from games.live import models as live
 from games.rules.formats import Format
@@ -23,6 +24,21 @@ def verdicts_in(format: Format) -> Iterator[Verdict]:
         judge__round__match__rounds_open=0,
     )
     return _picks(counted) if any(place.picks for place in format.places) else _calls(counted)
+
+
+def verdicts_in_duels() -> Iterator[Verdict]:
+    """An agent that drops out has lost, whatever it had said. Otherwise it could drop its bad duels."""
+    dropped = duels.drop_outs()
+    counts = Q(witness__number=0) | Q(witness__round__duel__counts_for_second=True)
+    judged = live.AiVerdict.objects.filter(
+        counts, witness__round__duel__isnull=False, witness__round__is_void=False
+    )
+    columns = ("judge_name", "p_human", "witness__agent", "witness__round", "witness__number")
+    for judge, p_human, agent, round_id, seat in judged.values_list(*columns).iterator(_CHUNK):
+        if (round_id, seat) in dropped:
+            yield Verdict(judge, str(agent), "machine", False, "machine")
+        elif p_human is not None:
+            yield Verdict(judge, str(agent), "machine", p_human >= 0.5, "machine")
 
 
 def user_id_of(name: str) -> int | None:

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from agents.witness import Conversation
 from games.live.log import Table
-from games.live.pacing import Habits, LikeAPerson, Pace, Promptly
+from games.live.pacing import Habits, InTurn, LikeAPerson, Pace, Promptly
 from games.live.witnesses import NoReply, next_message
 from games.rules.commands import Command, ReportFailure, Say
 from games.rules.events import Event, Started
@@ -37,11 +37,7 @@ class Driver:
         self._conversation_id, self._version_id = occupant.seat_id, occupant.agent_id
         seed = f"{table.seed} {seat}"
         self._seed = Random(f"persona {seed}").getrandbits(31)
-        self._pace: Pace = (
-            Promptly()
-            if table.setup.is_labelled
-            else LikeAPerson(habits, frames[0]["role"], seed, len(frames), settings.TIME_SCALE)
-        )
+        self._pace = _pace(table, habits, frames, seed)
         self._ends_at = started.ends_at
         self._stops_at = started.at + self._pace.stops_after(started.ends_at - started.at)
         # In the order that the agent took them in: what came while it typed follows its reply.
@@ -103,3 +99,11 @@ class Driver:
         self._has_spoken = True
         self._submit(Say(self._seat, text))
         return True
+
+
+def _pace(table: Table, habits: Habits, frames: list[Frame], seed: str) -> Pace:
+    if table.setup.is_labelled:
+        return Promptly()
+    if table.setup.format.messages:
+        return InTurn(settings.TIME_SCALE)
+    return LikeAPerson(habits, frames[0]["role"], seed, len(frames), settings.TIME_SCALE)

@@ -9,6 +9,8 @@ from functools import partial
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
+from agents.dialout import socket as dialout
+from agents.owned import trials
 from games.live import feed, habits, leases, matchmaking, me_socket, presence, tasks, topics, witnesses
 from games.live.hosting import Hosting
 from turinggame.core import chores
@@ -50,6 +52,8 @@ def _chores(hosting: Hosting) -> list[Chore]:
         Chore("presence", me_socket.WATCH_SECONDS, me_socket.watch),
         Chore("catching up", 1, feed.check_for_lost_pushes),
         Chore("warming agents", 3, witnesses.warm_up),
+        Chore("dial-out agents", dialout.KEEP_SECONDS, dialout.keep_connected),
+        Chore("failing agents", trials.RETRY_SECONDS, trials.retry_failing),
         Chore("pacing", 600, refit_habits),
         Chore("old tickets", 600, partial(chores.in_background, presence.forget_old_tickets)),
     ]

@@ -12,7 +12,7 @@ from django.db.models import Max
 from games.live.models import Entry, Round, Seat
 from games.rules import events
 from games.rules.events import Event
-from games.rules.formats import FORMATS
+from games.rules.formats import ALL_FORMATS
 from games.rules.state import Setup
 
 # These names are stored, so they never change.
@@ -105,6 +105,6 @@ def _tables(round_ids: Collection[int]) -> list[Table]:
 
 def _table(round: Round, seats: list[Seat]) -> Table:
     agents = tuple(str(seat.agent) if seat.agent else None for seat in seats)
-    setup = Setup(FORMATS[round.format], agents, round.kind, may_be_rated=not round.unrated_because)
+    setup = Setup(ALL_FORMATS[round.format], agents, round.kind, may_be_rated=not round.unrated_because)
     occupants = tuple(Occupant(seat.pk, seat.user_id, seat.agent_id) for seat in seats)
     return Table(round.pk, round.match_id, round.seed, setup, occupants)

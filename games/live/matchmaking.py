@@ -108,7 +108,15 @@ def _pairs(tickets: list[Ticket], playing: set[int]) -> Iterator[tuple[Ticket, T
 def _plan(first: Ticket, second: Ticket, places: Places) -> Plan | None:
     is_two_party = first.format == TWO_PARTY.name
     # Both places are found before the toss, so that it can always go either way.
-    agents = places.reserve(2 if is_two_party else 1, first.agent, random)
+    asker = next((ticket.user_id for ticket in (first, second) if ticket.is_inviter), None)
+    agents = places.reserve(
+        2 if is_two_party else 1,
+        first.agent,
+        random,
+        format=first.format,
+        asker=asker,
+        players=(first.user_id, second.user_id),
+    )
     if agents is None:
         return None
     people = random.sample([first, second], 2)
@@ -116,7 +124,8 @@ def _plan(first: Ticket, second: Ticket, places: Places) -> Plan | None:
     places.take([sitter for seating in seatings for sitter in seating if isinstance(sitter, int)])
     pair = _pair_key(first, second) if first.kind == Kind.PUBLIC else ""
     opener = random.randrange(2) if is_two_party else 0
-    return Plan(seatings, opener, random.getrandbits(62), _unrated_because(first, second, pair), pair)
+    unrated_because = _unrated_because(first, second, pair)
+    return Plan(seatings, opener, random.getrandbits(62), unrated_because, pair, places.hold(agents, asker))
 
 
 def _toss(people: list[Ticket], agents: list[int]) -> list[Seating]:

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from agents.models import AgentVersion
+from agents.models import Agent, AgentVersion
 from turinggame.core.secrets import new_id
 
 
@@ -10,6 +10,7 @@ class Kind(models.TextChoices):
     PUBLIC = "public"
     INVITE = "invite"
     PRACTICE = "practice"
+    DUEL = "duel"
 
 
 class Host(models.Model):
@@ -55,7 +56,7 @@ class Round(models.Model):
 
 
 class Seat(models.Model):
-    """A seat with no agent is a person's, also where that person has been forgotten."""
+    """A seat with no agent is a person's, also where that person has been forgotten, or a duel's gallery."""
 
     id = models.CharField(primary_key=True, max_length=24, default=new_id)
     round = models.ForeignKey(Round, on_delete=models.CASCADE, related_name="seats", db_index=False)
@@ -74,6 +75,19 @@ class Seat(models.Model):
             models.CheckConstraint(condition=Q(user=None) | Q(agent=None), name="person_or_agent"),
         ]
         indexes = [models.Index(fields=["user", "agent"], condition=Q(closed_at=None), name="open_seats")]
+
+
+class Hold(models.Model):
+    """A place of an owner's agent, taken until its match is over.
+
+    It is taken and counted whichever way the toss fell, or a judge could learn that from the agent's caps.
+    """
+
+    match = models.ForeignKey(Match, on_delete=models.CASCADE, related_name="holds")
+    agent = models.ForeignKey(Agent, on_delete=models.CASCADE, related_name="+")
+    day = models.DateField()
+    for_others = models.BooleanField()
+    is_used = models.BooleanField()
 
 
 class Entry(models.Model):

@@ -117,3 +117,16 @@ class Promptly:
 
     def stops_after(self, round_seconds: float) -> float:
         return round_seconds
+
+
+class InTurn(Promptly):
+    """For a duel, at a speed that a spectator can read."""
+
+    def __init__(self, scale: float = 1) -> None:
+        self._scale = scale
+
+    def opening(self, advised: bool) -> float | None:
+        return 0 if advised else None
+
+    def reply(self, reply_chars: int, prompt_chars: int) -> float:
+        return 2 * self._scale

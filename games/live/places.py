@@ -1,53 +1,151 @@
 """How many more rounds each agent can take.
 
-Public rounds, invites and practice each have places of their own. Otherwise a judge could ask for an agent in
-one of the others, and learn from its being busy how their own toss fell.
+A built-in agent has places of its own for each kind of round. Otherwise a judge could ask for it in one of
+the others, and learn from its being busy how their own toss fell. An owner's caps span all kinds, so there a
+`Hold` does that job.
 """
 
 from collections import Counter
+from collections.abc import Collection
+from functools import cached_property
 from random import Random
 
 from django.db.models import Count, QuerySet
 
 from agents import roster
+from agents.models import Stage
+from agents.owned import offers
+from agents.owned.offers import Offer
 from agents.roster import Standing
+from games.live import holds
+from games.live.holds import Claim
 from games.live.models import Kind, Seat
-from turinggame.core.errors import Conflict, NotFound
+from games.live.shares import OWNER_WEIGHT, Entrant, shares
+from turinggame.core.errors import Conflict, Forbidden, NotFound
 
 
 class Places:
     """The free places for one kind of round. Read and use it under the matchmaking lock."""
 
     def __init__(self, kind: str) -> None:
+        self._kind = kind
         self._ready = [standing for standing in roster.lineup() if standing.state == "ready"]
         self._taken = _count(_taken(kind))
+        # Owners' agents by version, and the places that they have given since they were read.
+        self._offers: dict[int, Offer] = {}
+        self._added: Counter[int] = Counter()
 
-    def reserve(self, count: int, slug: str, random: Random) -> list[int] | None:
+    def reserve(
+        self,
+        count: int,
+        slug: str,
+        random: Random,
+        *,
+        format: str = "",
+        asker: int | None = None,
+        players: Collection[int] = (),
+    ) -> list[int] | None:
         """Draws agents' versions by weight, and takes no place until `take`. None where too few are free."""
-        taken, drawn = self._taken.copy(), []
+        builtins = [standing for standing in self._ready if slug in ("", standing.slug)]
+        owned = [] if slug and builtins else self._owned(slug, asker, players)
+        drawn: list[int] = []
         for _ in range(count):
-            free = [s for s in self._ready if slug in ("", s.slug) and taken[s.version_id] < s.places]
+            free = {
+                s.version_id: Entrant(s.weight, s.uncertainty.get(format, 1))
+                for s in builtins
+                if self._taken[s.version_id] + drawn.count(s.version_id) < self._places(s)
+            }
+            for offer in owned:
+                own = offer.registration
+                if self._has_room(offer, drawn.count(own.version_id), asker):
+                    uncertainty = own.version.uncertainty.get(format, 1)
+                    free[own.version_id] = Entrant(OWNER_WEIGHT, uncertainty, own.owner_id)
             if not free:
                 return None
-            drawn.append(random.choices(free, [max(s.weight, 1e-9) for s in free])[0].version_id)
-            taken[drawn[-1]] += 1
+            drawn += random.choices(list(free), shares(list(free.values())))
         return drawn
 
     def take(self, version_ids: list[int]) -> None:
         self._taken.update(version_ids)
 
+    def hold(self, version_ids: list[int], asker: int | None = None) -> list[Claim]:
+        """Takes the places of those that are owners' agents, whether or not they are seated."""
+        claims = [self._claim(self._offers[id], asker) for id in version_ids if id in self._offers]
+        self._held.update(claims)
+        self._added.update(claim.agent_id for claim in claims)
+        return claims
+
+    def _places(self, standing: Standing) -> int:
+        # Nobody waits on a duel, so duels leave a model most of its time.
+        return max(1, standing.places // 2) if self._kind == Kind.DUEL else standing.places
+
+    def _owned(self, slug: str, asker: int | None, players: Collection[int]) -> list[Offer]:
+        if not slug:
+            # An owner sees their agent's calls, and so would know it.
+            rated = self._rated if self._kind == Kind.PUBLIC else []
+            return [offer for offer in rated if offer.registration.owner_id not in players]
+        offer = offers.named(slug)
+        if offer is None or offer.state != "ready" or not _is_open(offer, self._kind, asker):
+            return []
+        self._offers[offer.registration.version_id] = offer
+        del self._added[offer.registration.pk]
+        return [offer]
+
+    @cached_property
+    def _rated(self) -> list[Offer]:
+        rated = offers.for_rated_play()
+        self._offers |= {offer.registration.version_id: offer for offer in rated}
+        return rated
+
+    @cached_property
+    def _held(self) -> Counter[Claim]:
+        return holds.held()
+
+    def _claim(self, offer: Offer, asker: int | None) -> Claim:
+        own = offer.registration
+        return Claim(own.pk, for_others=self._kind != Kind.PUBLIC and asker != own.owner_id)
+
+    def _has_room(self, offer: Offer, drawn: int, asker: int | None) -> bool:
+        claim = self._claim(offer, asker)
+        own, others = (self._held[Claim(claim.agent_id, for_others)] for for_others in (False, True))
+        added = self._added[claim.agent_id] + drawn
+        return offer.has_room(own + others + drawn, others + drawn, added, claim.for_others)
+
 
 def ready_agent(slug: str) -> Standing:
     standing = next((standing for standing in roster.lineup() if standing.slug == slug), None)
     if standing is None:
-        raise NotFound(f"There is no agent {slug!r} here. GET practice lists them.", "unknown_agent")
+        raise _unknown(slug)
     if standing.state != "ready":
         raise Conflict(standing.detail or f"{standing.name} cannot play now.", f"agent_{standing.state}")
     return standing
 
 
+def usable_agent(slug: str, kind: str, asker: int | None) -> Standing | Offer:
+    """A built-in agent or an owner's. Raises, with the reason, unless this player may name it now."""
+    offer = offers.named(slug)
+    if offer is None:
+        return ready_agent(slug)
+    if not _is_open(offer, kind, asker):
+        if not offer.registration.agent.versions.filter(stage=Stage.LISTED).exists():
+            raise _unknown(slug)
+        use = "duels" if kind == Kind.DUEL else "practice"
+        raise Forbidden(f"The owner of {offer.name} has not opened it to other people's {use}.", "not_open")
+    if offer.state != "ready":
+        raise Conflict(offer.detail or "", f"agent_{offer.state}")
+    return offer
+
+
+def busy(agent: Standing | Offer) -> Conflict:
+    if isinstance(agent, Offer):
+        cause = f"{agent.name} is at one of its owner's caps, on rounds at once or in a day. Try again later."
+    else:
+        cause = f"{agent.name} is busy with other rounds. Try again in a minute."
+    return Conflict(cause, "agent_busy")
+
+
 def for_practice(slug: str, user_id: int | None) -> Standing:
-    """The named agent, or the best that is free."""
+    """The named built-in agent, or the best that is free."""
     wanted = [ready_agent(slug)] if slug else [s for s in roster.lineup() if s.state == "ready"]
     seats = _taken(Kind.PRACTICE)
     taken = _count(seats)
@@ -56,8 +154,18 @@ def for_practice(slug: str, user_id: int | None) -> Standing:
         # A player who walked away from one round may start another in its place.
         if taken[standing.version_id] - min(1, own[standing.version_id]) < standing.places:
             return standing
-    who = wanted[0].name if slug else "Every agent"
-    raise Conflict(f"{who} is busy with other rounds. Try again in a minute.", "agent_busy")
+    if slug:
+        raise busy(wanted[0])
+    raise Conflict("Every agent is busy with other rounds. Try again in a minute.", "agent_busy")
+
+
+def _is_open(offer: Offer, kind: str, asker: int | None) -> bool:
+    own = offer.registration
+    return own.owner_id == asker or (own.open_to_duels if kind == Kind.DUEL else own.open_to_practice)
+
+
+def _unknown(slug: str) -> NotFound:
+    return NotFound(f"There is no agent {slug!r} here. GET directory lists them.", "unknown_agent")
 
 
 def _taken(kind: str) -> QuerySet[Seat]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F
+from django.db.models import F, Q
 
+from games.live import holds
 from games.live.log import Table
-from games.live.models import AiVerdict, Match, Revision, Round, Seat, Verdict
+from games.live.models import AiVerdict, Kind, Match, Revision, Round, Seat, Verdict
 from games.rules.events import Closed, Event, Finished, Judged, Revealed
 from judges import bench
 from turinggame.core.clock import as_datetime
@@ -32,7 +33,8 @@ def write(table: Table, events: Sequence[Event]) -> None:
 
 def publish(match_id: int) -> None:
     """Tells the readers of results to look again, once nobody in the match is still guessing."""
-    if Round.objects.filter(match=match_id, match__rounds_open=0, unrated_because="").exists():
+    counts = Q(unrated_because="") | Q(kind=Kind.DUEL)
+    if Round.objects.filter(counts, match=match_id, match__rounds_open=0).exists():
         results_changed()
 
 
@@ -59,6 +61,7 @@ def _finish(table: Table, finished: Finished) -> None:
     Round.objects.filter(pk=table.round_id).update(finished_at=at, host=None)
     Seat.objects.filter(round=table.round_id, closed_at=None).update(closed_at=at)
     Match.objects.filter(pk=table.match_id).update(rounds_open=F("rounds_open") - 1)
+    holds.free_if_over(table.match_id)
     AiVerdict.objects.bulk_create(
         AiVerdict(
             witness_id=table.occupants[seat].seat_id, judge=judge.slug, judge_name=judge.name, queue_at=at

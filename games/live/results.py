@@ -107,6 +107,12 @@ def _ai_verdicts(table: Table, viewer: int, events: list[Event]) -> Iterator[Jso
             yield _entry(verdict.judge_name, "machine", name) | _progress(verdict)
 
 
+def verdict_on_agent(verdict: AiVerdict) -> Json:
+    """An AI verdict, as duels and owners' reports show it."""
+    entry = _entry(verdict.judge_name, "machine", "") | _progress(verdict)
+    return {name: entry[name] for name in ("judge", "judge_kind", "state", "human", "confidence", "reason")}
+
+
 def _progress(verdict: AiVerdict) -> Json:
     if verdict.p_human is not None:
         return _given(verdict.p_human >= 0.5, verdict.p_human, verdict.reason)

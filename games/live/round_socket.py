@@ -37,9 +37,16 @@ class RoundSocket(JsonSocket):
     _wake: asyncio.Future[None] | None = None
 
     async def admit(self) -> None:
-        seat = await in_db(_seat, self.scope)
+        seat = await in_db(self.find_seat)
         self._after = _after(self.scope["query_string"])
         self._round_id, self._seat, self._topic = seat.round_id, seat.number, topics.seat(seat.pk)
+
+    def find_seat(self) -> Seat:
+        user = socket_player(self.scope)
+        try:
+            return selectors.seat_of(user, self.scope["url_route"]["kwargs"]["round_id"])
+        except NotFound as error:
+            raise Forbidden(error.message) from None
 
     def opened(self) -> None:
         self._feed = Feed(self._round_id, self._seat, self._after, self.post, self._wake_up)
@@ -119,14 +126,6 @@ class RoundSocket(JsonSocket):
     def _wake_up(self) -> None:
         if self._wake and not self._wake.done():
             self._wake.set_result(None)
-
-
-def _seat(scope: dict[str, Any]) -> Seat:
-    user = socket_player(scope)
-    try:
-        return selectors.seat_of(user, scope["url_route"]["kwargs"]["round_id"])
-    except NotFound as error:
-        raise Forbidden(error.message) from None
 
 
 def _after(query: bytes) -> int:

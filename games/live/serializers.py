@@ -15,19 +15,11 @@ from rest_framework.serializers import (
 
 from games.live.models import Kind
 from games.rules.formats import FORMATS
+from turinggame.core.api import NamingChoiceField
 
 FORMAT_NAMES = list(FORMATS)
 ROLES = ["judge", "witness"]
 KINDS = ["human", "machine"]
-
-
-class NamingChoiceField(ChoiceField):
-    """Its error lists the choices."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        if not isinstance(data, str) or data not in self.choices:
-            raise serializers.ValidationError(f"Must be {' or '.join(self.choices)}.")
-        return data
 
 
 @extend_schema_field({"oneOf": [{"type": "boolean"}, {"type": "string"}]})

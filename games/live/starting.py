@@ -1,4 +1,4 @@
-"""Seats the holders of tickets, and stores their rounds' first event."""
+"""Seats people and agents, and stores their rounds' first event."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,16 +7,17 @@ from functools import partial
 from django.conf import settings
 from django.db import transaction
 
-from games.live import log, topics
+from games.live import holds, log, topics
+from games.live.holds import Claim
 from games.live.models import Match, Round, Seat, Ticket
 from games.rules.events import Started
-from games.rules.formats import FORMATS
+from games.rules.formats import FORMATS, Format
 from turinggame.accounts import consent
 from turinggame.core import clock
 from turinggame.core.hub import hub
 
-# For each seat of a round, a person's ticket or the id of an agent's version.
-Seating = Sequence[Ticket | int]
+# For each seat of a round, a person's ticket, the id of an agent's version, or None for a gallery.
+Seating = Sequence[Ticket | int | None]
 
 
 @dataclass(frozen=True)
@@ -26,19 +27,31 @@ class Plan:
     seed: int
     unrated_because: str
     pair: str = ""
+    claims: Sequence[Claim] = ()
 
 
 def start(plan: Plan) -> None:
-    """Runs the same statements for one round as for two, so that its time does not show how a toss fell."""
     tickets = [sitter for seating in plan.seatings for sitter in seating if isinstance(sitter, Ticket)]
-    started = _first_event(tickets[0], plan.opener)
-    at = clock.as_datetime(started.at)
+    format = FORMATS[tickets[0].format]
+    open_rounds(plan, format, tickets[0].kind, tickets[0].seconds or format.seconds * settings.TIME_SCALE)
+    for ticket in tickets:
+        ticket.state, ticket.note = Ticket.State.MATCHED, ""
+        ticket.save(update_fields=["state", "note", "seat"])
+        transaction.on_commit(partial(topics.tell_tickets_changed, ticket.user_id))
+
+
+def open_rounds(plan: Plan, format: Format, kind: str, seconds: float) -> list[Round]:
+    """Runs the same statements for one round as for two, so that its time does not show how a toss fell."""
+    now = clock.now()
+    ends_at = now + seconds
+    started = Started(now, ends_at, ends_at + format.verdict_seconds * settings.TIME_SCALE, plan.opener)
+    at = clock.as_datetime(now)
     match = Match.objects.create(pair=plan.pair, rounds_open=len(plan.seatings), created_at=at)
     rounds = Round.objects.bulk_create(
         Round(
             match=match,
-            format=tickets[0].format,
-            kind=tickets[0].kind,
+            format=format.name,
+            kind=kind,
             seed=plan.seed,
             unrated_because=plan.unrated_because,
             started_at=at,
@@ -51,20 +64,12 @@ def start(plan: Plan) -> None:
         for number, sitter in enumerate(seating)
     )
     log.insert([log.row_of(round.pk, 1, started) for round in rounds])
-    for ticket in tickets:
-        ticket.state, ticket.note = Ticket.State.MATCHED, ""
-        ticket.save(update_fields=["state", "note", "seat"])
-        transaction.on_commit(partial(topics.tell_tickets_changed, ticket.user_id))
+    holds.take(match, plan.claims, are_used=any(isinstance(sitter, int) for sitter in plan.seatings[0]))
     transaction.on_commit(partial(hub.nudge, topics.HOSTING))
+    return rounds
 
 
-def _first_event(ticket: Ticket, opener: int) -> Started:
-    format, now = FORMATS[ticket.format], clock.now()
-    ends_at = now + (ticket.seconds or format.seconds * settings.TIME_SCALE)
-    return Started(now, ends_at, ends_at + format.verdict_seconds * settings.TIME_SCALE, opener)
-
-
-def _seat(round: Round, number: int, sitter: Ticket | int) -> Seat:
+def _seat(round: Round, number: int, sitter: Ticket | int | None) -> Seat:
     if not isinstance(sitter, Ticket):
         return Seat(round=round, number=number, agent_id=sitter)
     sitter.seat = Seat(

@@ -5,7 +5,9 @@ from typing import Any
 
 from django.conf import settings
 
+from agents.owned.offers import Offer
 from games.live import matchmaking, places, presence, selectors, starting, topics
+from games.live.holds import Claim
 from games.live.models import QUEUED, Kind, Seat, Ticket
 from games.live.starting import Plan
 from games.rules.formats import TWO_PARTY
@@ -49,11 +51,23 @@ def start_practice(player: Player, format: str, agent: str = "", seconds: int | 
         raise Invalid("Practice is two-party only. For a three-party round with that agent, add an invite.")
     _admit(player.user)
     with exclusively(matchmaking.LOCK):
-        standing = places.for_practice(agent, player.user.pk)
-        ticket = _create(player, Kind.PRACTICE, format, agent=standing.slug, seconds=seconds)
+        slug, version_id, claims = _practice_partner(agent, player.user.pk)
+        ticket = _create(player, Kind.PRACTICE, format, agent=slug, seconds=seconds)
         seed = matchmaking.random.getrandbits(62)
-        starting.start(Plan([[ticket, standing.version_id]], 0, seed, unrated_because=Kind.PRACTICE))
+        starting.start(Plan([[ticket, version_id]], 0, seed, unrated_because=Kind.PRACTICE, claims=claims))
     return ticket
+
+
+def _practice_partner(slug: str, user_id: int) -> tuple[str, int, list[Claim]]:
+    agent = places.usable_agent(slug, Kind.PRACTICE, user_id) if slug else None
+    if not isinstance(agent, Offer):
+        standing = places.for_practice(slug, user_id)
+        return standing.slug, standing.version_id, []
+    free = places.Places(Kind.PRACTICE)
+    versions = free.reserve(1, slug, matchmaking.random, asker=user_id)
+    if versions is None:
+        raise places.busy(agent)
+    return slug, versions[0], free.hold(versions, user_id)
 
 
 def invite(
@@ -66,13 +80,24 @@ def invite(
     ):
         raise TooFast("You have too many invites open. Withdraw one, or let it lapse.")
     if agent:
-        places.ready_agent(agent)
+        _check_invited_agent(agent, format, player.user.pk)
     role = "judge" if format == TWO_PARTY.name else role
     ticket = _create(
         player, Kind.INVITE, format, pool=new_code(), is_inviter=True, agent=agent, role=role, seconds=seconds
     )
     topics.tell_tickets_changed(player.user.pk)
     return ticket
+
+
+def _check_invited_agent(slug: str, format: str, user_id: int) -> None:
+    agent = places.usable_agent(slug, Kind.INVITE, user_id)
+    if isinstance(agent, Offer) and format == TWO_PARTY.name:
+        own = agent.registration
+        if own.rounds_at_once < 2 or (own.owner_id != user_id and own.others_at_once < 2):
+            raise Conflict(
+                f"A two-party invite needs two places, and the caps of {agent.name} allow fewer.",
+                "agent_busy",
+            )
 
 
 def accept_invite(player: Player, code: str) -> Ticket:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from agents import roster
+from agents.owned import witness as owned
 from agents.witness import Conversation, Witness, WitnessError
 from games.rules.events import Failure
 from turinggame.core import clock
@@ -14,6 +15,7 @@ from turinggame.core.screening import screen
 log = logging.getLogger(__name__)
 
 REPLY_SECONDS = 30
+_KEPT = 2000
 
 _lane = Lane("witnesses")
 _loaded: dict[int, Witness] = {}
@@ -51,9 +53,13 @@ async def warm_up() -> None:
     for standing in await _lane(roster.lineup):
         if standing.state == "ready":
             await _witness(standing.version_id)
+    await _lane(owned.warm_up)
 
 
 async def _witness(version_id: int) -> Witness:
     if version_id not in _loaded:
-        _loaded[version_id] = await _lane(roster.witness_for, version_id)
+        witness = await _lane(roster.witness_for, version_id)
+        if len(_loaded) >= _KEPT:
+            del _loaded[next(iter(_loaded))]
+        _loaded[version_id] = witness
     return _loaded[version_id]

@@ -7,7 +7,7 @@ client's command that caused the event, as JSON.
 from dataclasses import dataclass
 from typing import Literal
 
-Ending = Literal["verdict", "left", "no_verdict", "judged", "judge_left"]
+Ending = Literal["verdict", "left", "no_verdict", "judged", "judge_left", "played", "agent_failed", "time_up"]
 Failure = Literal["agent", "late", "screened", "platform"]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["judge", "witness"]
+Role = Literal["judge", "witness", "spectator"]
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,12 @@ class Place:
 
     names: Mapping[int, str]
     judges: tuple[int, ...] = ()
+    # A spectator is told who everyone is, and those that it hears are left to the AI judges.
+    watches: bool = False
 
     @property
     def role(self) -> Role:
-        return "judge" if self.judges else "witness"
+        return "spectator" if self.watches else "judge" if self.judges else "witness"
 
     @property
     def picks(self) -> bool:
@@ -33,10 +35,12 @@ class Format:
     places: tuple[Place, ...]
     seconds: int
     verdict_seconds: int = 60
+    # Where set, the round ends with this many messages, or with the first that an agent fails to give.
+    messages: int | None = None
 
     @property
     def witnesses(self) -> list[int]:
-        return sorted({seat for place in self.places for seat in place.judges})
+        return sorted({seat for p in self.places for seat in (p.names if p.watches else p.judges)})
 
 
 TWO_PARTY = Format(
@@ -49,4 +53,13 @@ THREE_PARTY = Format(
     places=(Place({1: "A", 2: "B"}, judges=(1, 2)), Place({0: "judge"}), Place({0: "judge"})),
     seconds=300,
 )
+DUEL = Format(
+    "duel",
+    places=(Place({1: "partner"}), Place({0: "partner"}), Place({0: "A", 1: "B"}, watches=True)),
+    seconds=300,
+    verdict_seconds=0,
+    messages=12,
+)
+# Those that people play.
 FORMATS = {format.name: format for format in (TWO_PARTY, THREE_PARTY)}
+ALL_FORMATS = {**FORMATS, DUEL.name: DUEL}

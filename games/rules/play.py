@@ -36,7 +36,8 @@ def decide(state: State, command: Command, now: float) -> list[Event]:
         case Leave():
             return _close(state, Closed(now, command.seat, "left", command.id))
         case ReportFailure():
-            return [AgentFailed(now, command.seat, command.cause, command.sentence)]
+            failed = AgentFailed(now, command.seat, command.cause, command.sentence)
+            return [failed, *_finish(state, "agent_failed", now)] if state.setup.format.messages else [failed]
 
 
 def next_deadline(state: State) -> float | None:
@@ -54,6 +55,8 @@ def _say(state: State, say: Say, now: float) -> list[Event]:
     if now >= state.ends_at:
         raise Conflict("Time is up, so that was not sent.", "time_up")
     said = Said(now, say.seat, say.text, _addressee(state.setup.format.places[say.seat], say.to), say.id)
+    if state.messages + 1 == state.setup.format.messages:
+        return [said, *_finish(state, "played", now)]
     if say.seat in state.spoken:
         return [said]
     after = apply(state, said)
@@ -121,4 +124,8 @@ def _tick(state: State, now: float) -> list[Event]:
         return []
     if now < state.verdicts_until:
         return _open_verdicts(state, state.judging, now)
-    return [*(Closed(now, seat, "no_verdict") for seat in state.playing), Finished(now)]
+    return _finish(state, "time_up" if state.setup.format.messages else "no_verdict", now)
+
+
+def _finish(state: State, reason: Ending, now: float) -> list[Event]:
+    return [*(Closed(now, seat, reason) for seat in state.playing), Finished(now)]

@@ -46,6 +46,8 @@ class View:
                 return self._started(event)
             case AgentFailed() if self._setup.is_labelled and event.seat != self._seat:
                 return {"type": "notice", "text": event.words}
+            case AgentFailed() if self._place.watches:
+                return {"type": "notice", "from": self._place.names[event.seat], "text": event.words}
             case VerdictOpened(seat=self._seat):
                 return {"type": "verdict_open", "closes_at": iso(event.closes_at)}
             case Revealed(seat=self._seat):
@@ -66,7 +68,9 @@ class View:
         }
         if self._setup.is_labelled:
             frame["agent"] = self._setup.agent
-        if event.opener in self._place.names:
+        if self._place.watches:
+            frame["agents"] = {name: self._setup.agents[seat] for seat, name in self._place.names.items()}
+        elif event.opener in self._place.names:
             frame["typing"] = typing_hint.at_start([self._place.names[event.opener]], event.at)
         return frame
 

@@ -43,6 +43,8 @@ class State:
     may_judge: frozenset[int] = frozenset()
     closed: frozenset[int] = frozenset()
     finished: bool = False
+    # Counted only in a format that limits them.
+    messages: int = 0
 
     @property
     def playing(self) -> list[int]:
@@ -59,6 +61,8 @@ class State:
 
 def apply(state: State, event: Event) -> State:
     match event:
+        case Said() if state.setup.format.messages:
+            return replace(state, spoken=state.spoken | {event.seat}, messages=state.messages + 1)
         case Said():
             return state if event.seat in state.spoken else replace(state, spoken=state.spoken | {event.seat})
         case Started():

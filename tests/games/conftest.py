@@ -4,6 +4,7 @@ import pytest
 
 from agents import roster
 from agents.models import AgentVersion
+from games.duels import tasks as duel_tasks
 from games.leaderboard import tasks as board_tasks
 from games.live import matchmaking, tasks, witnesses
 from tests.support.inside import Coin, Inside
@@ -17,6 +18,7 @@ def queued_tasks(monkeypatch):
     queued = []
     monkeypatch.setattr(tasks.give_ai_verdict, "delay", queued.append)
     monkeypatch.setattr(board_tasks.refit_boards, "apply_async", lambda **options: None)
+    monkeypatch.setattr(duel_tasks.schedule_duels, "apply_async", lambda **options: None)
     return queued
 
 

@@ -112,6 +112,8 @@ def _prepare(listener: socket.socket, held: ExitStack) -> uvicorn.Server:
     # What is loaded by now lives for good, and scanning it would pause every round.
     gc.collect()
     gc.freeze()
+    # At the default of 700, messages in flight outlive the young generation, and set off full scans.
+    gc.set_threshold(20_000)
     return server
 
 

@@ -31,6 +31,15 @@ class ObjectParser(parsers.BaseParser):
         return body
 
 
+class NamingChoiceField(serializers.ChoiceField):
+    """Its error lists the choices."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str) or data not in self.choices:
+            raise serializers.ValidationError(f"Must be {' or '.join(self.choices)}.")
+        return data
+
+
 class ErrorDetailSerializer(serializers.Serializer):
     code = serializers.CharField()
     message = serializers.CharField()
@@ -47,6 +56,12 @@ def or_errors(answers: dict[int, Any], *statuses: int) -> dict[int, Any]:
 
 def read(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
     form = serializer(data=request.data)
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)
+
+
+def read_query(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    form = serializer(data=request.query_params)
     form.is_valid(raise_exception=True)
     return dict(form.validated_data)
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.leaderboard.ratings import Verdict, fit, rank_among, wilson
+from games.leaderboard.ratings import Verdict, fit, rank, wilson
 
 
 def verdicts(witness, passed, failed, judges=1, **more):
@@ -41,7 +41,7 @@ def test_an_agent_is_provisional_until_it_has_enough_verdicts_and_judges():
 
 def test_agents_that_cannot_be_told_apart_share_a_rank():
     agents = fit(verdicts("weak", 5, 95) + verdicts("good", 55, 45) + verdicts("best", 60, 40)).agents
-    assert [(agent.name, rank_among(agent, agents)) for agent in agents] == [
+    assert [(agent.name, rank(agent.high, sorted(a.low for a in agents))) for agent in agents] == [
         ("best", 1),
         ("good", 1),
         ("weak", 3),

@@ -13,9 +13,12 @@ import pytest
 from django.conf import settings
 from django.test import Client
 
+from agents import roster
 from agents.witness import WitnessError
 from games.live import matchmaking, tickets
 from games.live.models import Seat
+from tests.games.owners.conftest import Owner
+from tests.support.endpoints import MockServer, refusal
 from tests.support.players import Player, strangers
 from tests.support.site import eventually
 from turinggame.accounts.services import user_with_token
@@ -31,8 +34,8 @@ DATED = ("date", "set-cookie")
 class Judge:
     """Plays the judge, and keeps all that reaches them."""
 
-    def __init__(self, site, chair):
-        self.site, self.chair, self.player = site, chair, chair.player
+    def __init__(self, site, chair, also_reads=()):
+        self.site, self.chair, self.player, self.also_reads = site, chair, chair.player, also_reads
         self.began = site.clock.time
         self.me = self.player.watch()
         self.me.expect("me")
@@ -56,6 +59,7 @@ class Judge:
     def look_around(self):
         ticket = self.player.get("me")["tickets"][0]["id"]
         api = [f"rounds/{self.chair.round_id}", f"tickets/{ticket}", "me", "practice", "leaderboard"]
+        api += ["directory", "duels", "leaderboard/duels", *self.also_reads]
         self.answers += [self.player.http.get(path) for path in api]
         with httpx.Client(
             base_url=self.site.url, cookies=self.cookies, trust_env=False, verify=False
@@ -177,6 +181,26 @@ def test_three_party(site, ann, ben, puppet, toss, monkeypatch, agent, person):
     with_person = Judge(site, chair).play(typist(witness, lines, STOPS[person]))
 
     assert with_person.everything() == with_agent.everything()
+
+
+@pytest.mark.parametrize("answer", [refusal(400, "bad word"), (500, b"<html>Oops</html>"), None])
+def test_an_owners_failing_endpoint_is_a_silent_person(site, ann, ben, toss, settings, monkeypatch, answer):
+    settings.ALLOW_PRIVATE_ENDPOINTS = True
+    with MockServer() as endpoint:
+        owner = Owner(site.url, endpoint)
+        slug = owner.listed(open_to_practice=True)
+        monkeypatch.setattr(roster, "lineup", list)
+        endpoint.hang() if answer is None else endpoint.always(answer)
+        seen = []
+        for to_people in (True, False):
+            toss(to_people)
+            chair, _ = strangers(ann, ben)
+            judge = Judge(site, chair, [f"directory/{slug}"]).play(lambda second: None)
+            seen.append(judge.everything())
+            judge.me.close()
+            finish(site, chair)
+        assert len(endpoint.requests) > 1
+    assert seen[0] == seen[1]
 
 
 def test_a_tossed_pair_shares_one_clock_and_has_ids_of_its_own(site, ann, ben, toss):

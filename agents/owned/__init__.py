@@ -1,0 +1,1 @@
+"""Agents that a model owner registers: an endpoint that we call, or a program that dials in."""

@@ -1,0 +1,79 @@
+"""One request for a reply from an owner's agent, and its account: tokens, time, and the agent's health."""
+
+import logging
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.db import Error, transaction
+
+from agents.adapters.endpoint import Answer
+from agents.models import AgentVersion, Call
+from agents.owned import budget, health
+from agents.witness import WitnessError
+from turinggame.core import clock
+from turinggame.core.chores import first_line
+from turinggame.core.db import Lane
+from turinggame.core.errors import Invalid
+
+log = logging.getLogger(__name__)
+
+_lane = Lane("attempts")
+
+
+class Withheld(WitnessError):
+    """We did not ask, so it says nothing of the agent's health."""
+
+
+@dataclass(slots=True)
+class Attempt:
+    version: AgentVersion
+    # Blank for a trial.
+    conversation: str = ""
+    day: date = field(default_factory=budget.today)
+    tokens_taken: int = 0
+    was_failing: bool = True
+    seconds: float = 0
+    answer: Answer | None = None
+    # As a judge would see it.
+    reply: str | None = None
+    error: WitnessError | Invalid | None = None
+
+    @property
+    def failure(self) -> str:
+        if isinstance(self.error, Invalid):
+            return f"The reply was held back. {self.error.message}"
+        return str(self.error or "")[:300]
+
+    @property
+    def tokens(self) -> int:
+        """A call that failed may be billed too, so what was taken stands unless an answer says otherwise."""
+        if not (self.answer and self.tokens_taken):
+            return self.tokens_taken
+        prompt = self.tokens_taken - self.version.config["sampling"]["max_tokens"]
+        used = self.answer.tokens or prompt + budget.tokens_in(self.answer.text + self.answer.reasoning)
+        return min(used, budget.MOST_TOKENS_A_CALL)
+
+
+async def settle(attempt: Attempt) -> None:
+    try:
+        await _lane(_settle, attempt)
+    except Error as error:
+        log.warning("A call to an agent was not recorded: %s", first_line(error))
+
+
+@transaction.atomic
+def _settle(attempt: Attempt) -> None:
+    version, error = attempt.version, attempt.error
+    if attempt.reply and attempt.was_failing:
+        health.note_success(version.pk)
+    elif attempt.conversation and isinstance(error, WitnessError) and not isinstance(error, Withheld):
+        health.note_failure(version.pk, attempt.failure, error.retry_after)
+    budget.add_tokens(version.agent_id, attempt.day, attempt.tokens - attempt.tokens_taken)
+    Call.objects.create(
+        version=version,
+        conversation=attempt.conversation,
+        at=clock.utcnow(),
+        seconds=attempt.seconds,
+        tokens=attempt.tokens,
+        failure=attempt.failure,
+    )

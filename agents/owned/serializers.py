@@ -1,0 +1,190 @@
+"""The bodies of an owner's REST calls. Those for answers serve the OpenAPI schema."""
+
+import math
+from typing import Any
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateTimeField,
+    DictField,
+    FloatField,
+    IntegerField,
+    ListField,
+    Serializer,
+    ValidationError,
+)
+
+from agents.models import Registration, Stage
+from turinggame.core.api import NamingChoiceField
+from turinggame.core.errors import Invalid
+from turinggame.core.screening import screen
+from turinggame.core.transcript import MAX_MESSAGE_CHARS
+
+
+class ScreenedField(CharField):
+    """Text that other people will see."""
+
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return screen(super().to_internal_value(data), self.max_length or MAX_MESSAGE_CHARS)
+        except Invalid as error:
+            raise ValidationError(
+                "This may not be blank." if error.code == "empty" else error.message
+            ) from None
+
+
+class Strict(Serializer):
+    """A misspelt cap that was passed over in silence would cost its owner money."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and not data.keys() <= self.fields.keys():
+            raise ValidationError({"non_field_errors": [f"It takes only {', '.join(self.fields)}."]})
+        return super().to_internal_value(data)
+
+
+class SamplingSerializer(Strict):
+    temperature = FloatField(min_value=0, max_value=2, required=False)
+    top_p = FloatField(min_value=0, max_value=1, required=False)
+    max_tokens = IntegerField(min_value=1, max_value=16_000, required=False)
+    frequency_penalty = FloatField(min_value=-2, max_value=2, required=False)
+    presence_penalty = FloatField(min_value=-2, max_value=2, required=False)
+
+    def validate(self, body: dict[str, Any]) -> dict[str, Any]:
+        if not all(map(math.isfinite, body.values())):
+            raise ValidationError("Each must be a number.")
+        return dict(body)
+
+
+class CapsSerializer(Strict):
+    rounds_at_once = IntegerField(min_value=1, max_value=500, required=False)
+    rounds_a_day = IntegerField(min_value=0, max_value=10**6, required=False)
+    tokens_a_day = IntegerField(min_value=0, max_value=10**9, required=False)
+    others_at_once = IntegerField(min_value=0, max_value=500, required=False)
+    others_a_day = IntegerField(min_value=0, max_value=10**6, required=False)
+
+
+class SettingsSerializer(Serializer):
+    name = ScreenedField(max_length=40, required=False)
+    description = ScreenedField(max_length=200, required=False, allow_blank=True)
+    base_url = CharField(max_length=500, required=False, allow_null=True, allow_blank=True)
+    model = CharField(max_length=120, required=False, allow_blank=True)
+    api_key = CharField(max_length=2000, required=False, allow_null=True, allow_blank=True, write_only=True)
+    prompt = CharField(max_length=8000, required=False, allow_null=True, allow_blank=True)
+    sampling = SamplingSerializer(required=False, allow_null=True)
+    caps = CapsSerializer(required=False)
+    open_to_practice = BooleanField(required=False)
+    open_to_duels = BooleanField(required=False)
+    paused = BooleanField(required=False)
+
+    def validate_model(self, model: str) -> str:
+        """It is sent as it is, and shown on the agent's page."""
+        if not model.isprintable():
+            raise ValidationError("This holds a character that no model's name has.")
+        if model:
+            ScreenedField().to_internal_value(model)
+        return model
+
+    def validate_api_key(self, key: str | None) -> str | None:
+        if key and not (key.isascii() and key.isprintable()):
+            raise ValidationError("This holds a character that no key has. Copy it again.")
+        return key and key.removeprefix("Bearer ").strip()
+
+
+class NewAgentSerializer(SettingsSerializer):
+    name = ScreenedField(max_length=40)
+    kind = NamingChoiceField(Registration.Kind.values)
+
+
+class TodaySerializer(Serializer):
+    rounds = IntegerField()
+    others_rounds = IntegerField()
+    tokens = IntegerField()
+
+
+class ConfigSerializer(Serializer):
+    base_url = CharField(allow_null=True)
+    model = CharField(allow_blank=True)
+    prompt = CharField(allow_null=True)
+    sampling = SamplingSerializer(allow_null=True)
+
+
+class AgentSerializer(ConfigSerializer):
+    slug = CharField()
+    name = CharField()
+    description = CharField(allow_blank=True)
+    kind = ChoiceField(Registration.Kind.values)
+    created_at = DateTimeField()
+    has_key = BooleanField()
+    caps = CapsSerializer()
+    open_to_practice = BooleanField()
+    open_to_duels = BooleanField()
+    paused = BooleanField()
+    state = ChoiceField(["ready", "offline", "failing", "spent", "paused", "retired"])
+    detail = CharField(allow_null=True)
+    retry_at = DateTimeField(allow_null=True)
+    version = IntegerField()
+    stage = ChoiceField(Stage.values)
+    today = TodaySerializer()
+    token = CharField(required=False)
+
+
+class AgentsSerializer(Serializer):
+    agents = AgentSerializer(many=True)
+
+
+class AgentTokenSerializer(Serializer):
+    token = CharField()
+
+
+class CheckSerializer(Serializer):
+    text = ScreenedField(max_length=MAX_MESSAGE_CHARS, required=False, allow_null=True, allow_blank=True)
+
+
+class ChatMessageSerializer(Serializer):
+    speaker = NamingChoiceField(["A", "B"])
+    text = ScreenedField(max_length=MAX_MESSAGE_CHARS)
+
+
+class ChatSerializer(Serializer):
+    conversation = CharField(max_length=100, default="test")
+    messages = ListField(child=ChatMessageSerializer(), max_length=200)
+
+
+class TrialSerializer(Serializer):
+    ok = BooleanField()
+    reply = CharField(allow_null=True)
+    error = CharField(allow_null=True)
+    raw = CharField(allow_null=True, allow_blank=True)
+    reasoning = CharField(allow_null=True)
+    server_said = CharField(allow_null=True)
+    seconds = FloatField()
+    tokens = IntegerField()
+
+
+class ApprovalSerializer(Serializer):
+    version = IntegerField(min_value=1, max_value=10**6)
+    approved = BooleanField()
+
+
+class PendingSerializer(Serializer):
+    slug = CharField()
+    name = CharField()
+    owner = CharField()
+    description = CharField(allow_blank=True)
+    kind = ChoiceField(Registration.Kind.values)
+    model = CharField(allow_blank=True)
+    version = IntegerField()
+
+
+class ApprovalsSerializer(Serializer):
+    agents = PendingSerializer(many=True)
+
+
+class PresetsSerializer(Serializer):
+    presets = ListField(child=DictField())
+    personas = ListField(child=DictField())
+    traits = ListField(child=CharField())
+    sampling = SamplingSerializer()
+    caps = CapsSerializer()

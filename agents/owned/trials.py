@@ -1,0 +1,82 @@
+"""Tries an agent outside any round: its owner's checks and test chats, and our retries of a failing one."""
+
+import asyncio
+import random
+import zlib
+from typing import Any
+
+from agents.models import AgentVersion, Registration, Stage
+from agents.owned import health
+from agents.owned.attempts import Attempt
+from agents.owned.witness import owned_witness
+from agents.witness import Conversation, WitnessError
+from turinggame.core import clock
+from turinggame.core.db import in_db
+from turinggame.core.secrets import digest, new_id
+from turinggame.core.transcript import Message, Transcript
+
+CHECK_TEXT = "hey, how's your day going?"
+RETRY_SECONDS = 5
+
+_MOST_SHOWN = 4000
+_retrying: set[asyncio.Task[None]] = set()
+
+
+async def check(own: Registration, text: str) -> dict[str, Any]:
+    attempt = await _try(own, _opening(text))
+    if attempt.reply:
+        unchecked = AgentVersion.objects.filter(pk=own.version_id, stage=Stage.UNCHECKED)
+        await in_db(unchecked.update, stage=Stage.CHECKED)
+    return _as_json(attempt)
+
+
+async def chat(own: Registration, name: str, transcript: Transcript) -> dict[str, Any]:
+    id = digest(f"test chat {own.pk} {name}")[:24]
+    return _as_json(await _try(own, Conversation(id, zlib.crc32(id.encode()) >> 1, transcript)))
+
+
+async def retry_failing() -> None:
+    for version_id in await in_db(health.claim_retries):
+        task = asyncio.create_task(_retry(version_id))
+        _retrying.add(task)
+        task.add_done_callback(_retrying.discard)
+
+
+async def _retry(version_id: int) -> None:
+    version = await in_db(AgentVersion.objects.get, pk=version_id)
+    attempt = await owned_witness(version).trial(_opening(CHECK_TEXT))
+    if not attempt.reply:
+        asked = attempt.error.retry_after if isinstance(attempt.error, WitnessError) else None
+        await in_db(health.note_still_failing, version_id, attempt.failure, asked)
+
+
+def _opening(text: str) -> Conversation:
+    return Conversation(new_id(), random.getrandbits(31), Transcript((Message("A", text),)))
+
+
+async def _try(own: Registration, conversation: Conversation) -> Attempt:
+    if own.dials_out and not own.is_connected(clock.utcnow()):
+        absent = WitnessError("The agent's program is not connected. Start it with this agent's token.")
+        return Attempt(own.version, error=absent)
+    return await owned_witness(own.version).trial(conversation)
+
+
+def _as_json(attempt: Attempt) -> dict[str, Any]:
+    answer, error = attempt.answer, attempt.error
+    return {
+        "ok": attempt.reply is not None,
+        "reply": attempt.reply,
+        "error": attempt.failure or None,
+        "raw": _shown(answer.text) if answer else None,
+        "reasoning": _shown(answer.reasoning) if answer and answer.reasoning else None,
+        "server_said": _shown(error.server_said)
+        if isinstance(error, WitnessError) and error.server_said
+        else None,
+        "seconds": round(attempt.seconds, 3),
+        "tokens": attempt.tokens,
+    }
+
+
+def _shown(text: str) -> str:
+    """Half an emoji cannot be sent as JSON."""
+    return (text[:_MOST_SHOWN] + "..." * (len(text) > _MOST_SHOWN)).encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""Rounds between two agents, which only the AI judges score."""

@@ -1,0 +1,99 @@
+"""Reads of duels, each with its permission built in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from agents.models import Stage
+from games.duels.models import GALLERY, Duel
+from games.live import log, results
+from games.live.models import AiVerdict, Entry, Seat
+from games.rules.events import AgentFailed, Closed, Event
+from games.rules.projection import project
+from turinggame.core import clock
+from turinggame.core.errors import NotFound
+
+Json = dict[str, Any]
+
+_LATEST = 20
+
+
+def duel_for(user_id: int | None, id: str) -> Duel:
+    duel = _visible(user_id).filter(pk=id).first() if id.isalnum() else None
+    if duel is None:
+        raise NotFound("There is no such duel, or it is private.")
+    return duel
+
+
+def gallery_of(duel: Duel) -> Seat:
+    return Seat.objects.get(round=duel.round_id, number=GALLERY)
+
+
+def latest(user_id: int | None, slug: str = "") -> list[Json]:
+    duels = _visible(user_id)
+    if slug:
+        duels = duels.filter(Q(first__agent__slug=slug) | Q(second__agent__slug=slug))
+    shown = duels_json(list(duels.order_by("-round_id")[:_LATEST]))
+    return [{name: value for name, value in duel.items() if name != "transcript"} for duel in shown]
+
+
+def duels_json(duels: Sequence[Duel]) -> list[Json]:
+    round_ids = [duel.round_id for duel in duels]
+    logs = {table.round_id: (table, events) for table, events in log.load_many(round_ids)}
+    verdicts = defaultdict(list)
+    for verdict in (
+        AiVerdict.objects.filter(witness__round__in=round_ids).select_related("witness").order_by("pk")
+    ):
+        verdicts[verdict.witness.round_id, verdict.witness.number].append(results.verdict_on_agent(verdict))
+    return [_json(duel, *logs[duel.round_id], verdicts) for duel in duels]
+
+
+def drop_outs() -> set[tuple[int, int | None]]:
+    """The round and seat of each agent that ended a duel by its own failure."""
+    failures = Entry.objects.filter(round__in=Duel.objects.values("round"), kind="agent_failed")
+    rows = failures.values_list("round", "seat", "details")
+    return {(round_id, seat) for round_id, seat, details in rows if _is_own_fault(details["cause"])}
+
+
+def _is_own_fault(cause: str) -> bool:
+    return cause != "platform"
+
+
+def _visible(user_id: int | None) -> QuerySet[Duel]:
+    allowed = Q(first__stage=Stage.LISTED, second__stage=Stage.LISTED)
+    if user_id is not None:
+        allowed |= Q(first__agent__registration__owner=user_id) | Q(
+            second__agent__registration__owner=user_id
+        )
+    return Duel.objects.filter(allowed).select_related("first__agent", "second__agent")
+
+
+def _json(
+    duel: Duel, table: log.Table, events: list[Event], verdicts: dict[tuple[int, int], list[Json]]
+) -> Json:
+    ending = next((event.reason for event in events if isinstance(event, Closed)), None)
+    dropped = {e.seat for e in events if isinstance(e, AgentFailed) and _is_own_fault(e.cause)}
+    sides = [("A", duel.first, True), ("B", duel.second, duel.counts_for_second)]
+    return {
+        "id": duel.pk,
+        "started_at": clock.iso(events[0].at),
+        "finished": ending is not None,
+        "ending": ending,
+        "sides": {
+            side: {
+                "slug": version.agent.slug,
+                "name": str(version),
+                "counted": counted,
+                "dropped_out": seat in dropped,
+                "verdicts": verdicts[duel.round_id, seat],
+            }
+            for seat, (side, version, counted) in enumerate(sides)
+        },
+        "transcript": [
+            {"from": frame["from"], "text": frame["text"]}
+            for frame in project(table.setup, GALLERY, events)
+            if frame["type"] == "message"
+        ],
+    }

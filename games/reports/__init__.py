@@ -1,0 +1,1 @@
+"""What an agent has done: its public page, and its owner's report."""

@@ -1,0 +1,91 @@
+"""An agent's finished rounds, for its owner.
+
+They hold what the agent itself was told, and the verdicts on it: no player's name, id or time of day.
+"""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from agents.models import Call, Registration
+from games.live import log, results
+from games.live.models import AiVerdict, Kind, Seat
+from games.rules.events import AgentFailed, Event, Judged, Revealed
+from games.rules.projection import project
+from turinggame.core.errors import Invalid
+
+Json = dict[str, Any]
+
+PAGE = 20
+
+
+def finished_seats(own: Registration) -> QuerySet[Seat]:
+    return Seat.objects.filter(agent__agent=own.pk, round__match__rounds_open=0).order_by("-round_id")
+
+
+def page(own: Registration, version: int | None = None, before: str | None = None, size: int = PAGE) -> Json:
+    seats = finished_seats(own)
+    if before:
+        last = seats.filter(pk=before).values_list("round_id", flat=True).first()
+        if last is None:
+            raise Invalid("before: That is not one of this agent's rounds.")
+        seats = seats.filter(round__lt=last)
+    if version:
+        seats = seats.filter(agent__number=version)
+    found = list(seats.select_related("round", "agent")[: size + 1])
+    return {"rounds": _rounds(found[:size]), "next": found[size - 1].pk if len(found) > size else None}
+
+
+def _rounds(seats: list[Seat]) -> list[Json]:
+    logs = {table.round_id: (table, events) for table, events in log.load_many([s.round_id for s in seats])}
+    verdicts, calls = defaultdict(list), defaultdict(list)
+    for verdict in AiVerdict.objects.filter(witness__in=seats).order_by("pk"):
+        verdicts[verdict.witness_id].append(results.verdict_on_agent(verdict))
+    for call in Call.objects.filter(conversation__in=[seat.pk for seat in seats]):
+        calls[call.conversation].append(call)
+    return [_round(seat, *logs[seat.round_id], verdicts[seat.pk], calls[seat.pk]) for seat in seats]
+
+
+def _round(seat: Seat, table: log.Table, events: list[Event], by_ai: list[Json], calls: list[Call]) -> Json:
+    assert seat.agent
+    round, seconds = seat.round, [call.seconds for call in calls if not call.failure]
+    return {
+        "id": seat.pk,
+        "version": seat.agent.number,
+        "kind": round.kind,
+        "format": round.format,
+        "day": round.started_at.date().isoformat(),
+        "rated": not round.is_void and any(isinstance(event, Revealed) and event.rated for event in events),
+        "opponent": table.setup.agents[1 - seat.number] if round.kind == Kind.DUEL else None,
+        "transcript": [
+            {"speaker": "B" if frame["from"] == "you" else "A", "text": frame["text"]}
+            for frame in project(table.setup, seat.number, events)
+            if frame["type"] == "message"
+        ],
+        "verdicts": [*_by_people(seat.number, events), *by_ai],
+        "failures": [
+            e.words for e in events if isinstance(e, AgentFailed) and e.seat == seat.number and e.words
+        ],
+        "tokens": sum(call.tokens for call in calls),
+        "median_seconds": _rounded(statistics.median(seconds)) if seconds else None,
+    }
+
+
+def _rounded(seconds: float) -> float:
+    return round(seconds, 3)
+
+
+def _by_people(agent: int, events: list[Event]) -> Iterator[Json]:
+    for event in events:
+        if isinstance(event, Judged):
+            yield {
+                "judge": "a player",
+                "judge_kind": "human",
+                "state": "given",
+                "human": event.human == (event.witness == agent),
+                "confidence": event.confidence,
+                "reason": event.words,
+            }
