@@ -24,10 +24,20 @@ def refusal(status, message, **fields):
     return status, {"error": {"message": message, **fields}}
 
 
+def event_stream(*events):
+    """Each event is an object, or a line as it is sent."""
+    lines = [event if isinstance(event, str) else f"data: {json.dumps(event)}" for event in events]
+    return 200, iter(f"{line}\r\n\r\n".encode() for line in lines), {"Content-Type": "text/event-stream"}
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
 class MockServer:
     """`answer(request)` gives a status, a body (JSON, bytes or an iterator of bytes) and perhaps headers."""
 
-    def __init__(self, answer=lambda request: chat_answer("hey")):
+    def __init__(self, answer=lambda request: chat_answer("hey"), tls=None):
         self.answer, self.requests, self.closing = answer, [], threading.Event()
         mock = self
 
@@ -44,7 +54,7 @@ class MockServer:
             def send(self, status, body, headers=None):
                 body = json.dumps(body).encode() if isinstance(body, dict | list) else body
                 length = {"Content-Length": len(body)} if isinstance(body, bytes) else {}
-                self.send_response(status)
+                self.send_response_only(status)
                 for name, value in (length | (headers or {})).items():
                     self.send_header(name, value)
                 self.end_headers()
@@ -57,12 +67,19 @@ class MockServer:
             def log_message(self, *arguments):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        self._server = _Server(("127.0.0.1", 0), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_port
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         self.url = f"{self.origin}/v1"
 
     def always(self, answer):
         self.answer = lambda request: answer
+
+    def in_turn(self, *answers):
+        left = iter(answers)
+        self.answer = lambda request: next(left)
 
     def hang(self):
         self.answer = lambda request: self.closing.wait() and None

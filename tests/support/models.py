@@ -1,9 +1,12 @@
 """The smallest real language model, for tests."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -16,11 +19,39 @@ from turinggame.core.models.store import ModelStore
 
 def install_test_model(home: Path) -> None:
     """Makes it the chosen model of that data folder, so that an offline site plays it."""
+    store = ModelStore(home)
+    _link_test_model(store)
+    store.choose(TINY)
+
+
+@dataclass
+class LlamaServer:
+    url: str
+    model: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def llama_server(home: Path, key: str = ""):
+    """`turinggame models serve` with the smallest model, on a free port. It changes no choice of model."""
+    _link_test_model(ModelStore(home))
+    env = os.environ | {"TURINGGAME_HOME": str(home), "TURINGGAME_OFFLINE": "1"}
+    command = [sys.executable, "-m", "turinggame", "models", "serve", TINY.alias, "--port=0", f"--key={key}"]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            printed = "".join(process.stdout.readline() for _ in range(3))
+            found = re.search(r"Base URL: (\S+)\nModel: +(\S+)", printed)
+            assert found, f"the model's server did not start: {printed!r}"
+            yield LlamaServer(*found.groups(), process)
+        finally:
+            process.kill()
+
+
+def _link_test_model(store):
     cached, failure = _cached_model()
     if failure:
         pytest.skip(f"the test model cannot be had: {failure}")
-    store = ModelStore(home)
-    store.choose(TINY)
+    store.make_folder()
     if not store.has(TINY):
         try:
             os.link(cached, store.path(TINY))

@@ -1,12 +1,17 @@
-"""`turinggame models`: lists, fetches, chooses and removes the local language model."""
+"""`turinggame models`: lists, fetches, chooses, removes and serves the local language model."""
 
 import argparse
 import json
+import os
 import shutil
+import signal
+import time
 from typing import Any
 
+from turinggame.cli import listening
 from turinggame.core.errors import SetupError
-from turinggame.core.models.catalogue import CATALOGUE, NONE, Model, resolve, size_in_words
+from turinggame.core.models.catalogue import CATALOGUE, LIGHT, NONE, Model, resolve, size_in_words
+from turinggame.core.models.llama import start_server
 from turinggame.core.models.progress import ProgressPrinter
 from turinggame.core.models.store import ModelStore
 
@@ -32,6 +37,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     remove = actions.add_parser("remove", help="delete a downloaded model")
     remove.add_argument("model", help="the name that it was fetched by")
     remove.set_defaults(action=_remove)
+
+    serve = actions.add_parser("serve", help="run a model as an OpenAI-compatible endpoint on this machine")
+    serve.add_argument("model", nargs="?", help=f"{_NAMES}; by default the chosen one, or else light")
+    serve.add_argument("--port", type=_port, default=8080, help="default: 8080; 0 takes any free port")
+    serve.add_argument("--key", type=_key, default="", help="a key that callers must give; by default none")
+    serve.set_defaults(action=_serve)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -109,6 +120,43 @@ def _remove(store: ModelStore, args: argparse.Namespace) -> None:
         raise SetupError(f"Cannot delete {store.path(model)}: {error.strerror}.") from error
     shutil.rmtree(store.downloads(model), ignore_errors=True)
     print(f"{model.name} is deleted.")
+
+
+def _serve(store: ModelStore, args: argparse.Namespace) -> None:
+    model = (store.chosen() or LIGHT) if args.model is None else _named(args.model)
+    # llama.cpp would not say that the port was the trouble, and would find out after the download.
+    with listening.bind("127.0.0.1", args.port):
+        _download(store, model)
+    if hasattr(os, "nice"):
+        # A site on this machine comes first.
+        os.nice(10)
+    server = start_server(store.path(model), model.slug, args.key, args.port)
+    # The system ends it at once, where a clean stop would wait for the reply being written.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
+    print(
+        f"{model.name} is served by llama.cpp. Ctrl-C stops it.\n"
+        f"Base URL: {server.listening_address}/v1\n"
+        f"Model:    {model.slug}\n"
+        f"Key:      {'the one that you gave' if args.key else 'none'}\n"
+        "A site on this machine can call it for an operator's agents, or for anyone's with"
+        " TURINGGAME_ALLOW_PRIVATE_ENDPOINTS=1.",
+        flush=True,
+    )
+    while True:
+        time.sleep(3600)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def _key(text: str) -> str:
+    if not (text.isascii() and text.isprintable()) or " " in text:
+        raise argparse.ArgumentTypeError("a key has only ASCII letters, digits and signs, and no spaces")
+    return text
 
 
 def _named(name: str) -> Model:

@@ -13,13 +13,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from turinggame.core import config, secrets
+from turinggame.core import secrets
 from turinggame.core.errors import SetupError
 from turinggame.core.models.catalogue import Model
+from turinggame.core.models.llama import CONTEXT_TOKENS as CONTEXT_TOKENS
+from turinggame.core.models.llama import start_server
 from turinggame.core.models.progress import Step
 from turinggame.core.models.store import ModelStore
 
-CONTEXT_TOKENS = 3072
 # What one reply costs, with its resampling, and how often a round wants one.
 _READ_TOKENS, _WRITTEN_TOKENS, _SECONDS_BETWEEN_REPLIES = 200, 30, 15
 # A pair of players is tossed for only when two places are free.
@@ -67,7 +68,7 @@ def main(home: str, description: str) -> int:
             fetch(store, model, supervisor.step)
         supervisor.step(Step("starting"))
         key = secrets.new_token()
-        server = _serve(store.path(model), key)
+        server = start_server(store.path(model), model.slug, key)
         places = _warm_up(server, store.warm_prompt())
     except SetupError as error:
         supervisor.tell(error=error.message)
@@ -75,31 +76,6 @@ def main(home: str, description: str) -> int:
     supervisor.tell(ready={"url": f"{server.listening_address}/v1", "key": key, "places": places})
     threading.Event().wait()
     return 0
-
-
-def _serve(path: Path, key: str) -> Any:
-    import xllamacpp
-
-    # llama.cpp's threads wait for each other, so they crawl unless each has a core to itself.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = config.count("TURINGGAME_MODEL_THREADS", 0) or max(1, min(8, cores // 2))
-    params = xllamacpp.CommonParams()
-    params.model.path = str(path)
-    params.hostnames = ["127.0.0.1"]
-    params.port = 0
-    params.api_keys = [key]
-    params.ui = False
-    params.endpoint_slots = False
-    params.cache_ram_mib = 0
-    # One slot, which always holds the long start that every prompt shares.
-    params.n_parallel = 1
-    params.n_ctx = CONTEXT_TOKENS
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
-    params.verbosity = 1
-    try:
-        return xllamacpp.Server(params)
-    except RuntimeError as error:
-        raise SetupError(f"llama.cpp cannot load {path}. If the file is damaged, delete it.") from error
 
 
 def _warm_up(server: Any, prompt: str) -> int:

@@ -19,9 +19,10 @@ from turinggame.core.outbound.results import CallFailed, Response
 from turinggame.core.outbound.urls import DEFAULT_PORTS
 
 MAX_RESPONSE_BYTES = 256_000
-UNREACHABLE = "The model's server cannot be reached."
 # An address that is silent for this long gives way to the host's next one.
-_SECONDS_AN_ADDRESS, _MOST_ADDRESSES = 3, 4
+_SECONDS_AN_ADDRESS, _MOST_ADDRESSES = 5, 4
+# llama.cpp's plain HTTP port never answers a TLS greeting.
+_HANDSHAKE_SECONDS = 4
 _RESOLVER = Resolver()
 
 
@@ -91,6 +92,7 @@ class GuardedClient:
                         self._port,
                         ssl=self._tls,
                         server_hostname=self._host if self._tls else None,
+                        ssl_handshake_timeout=_HANDSHAKE_SECONDS if self._tls else None,
                     )
             except OSError as error:
                 errors.append(error)
@@ -111,14 +113,14 @@ def why_unreachable(errors: Sequence[BaseException]) -> str:
         )
     if any(isinstance(error, ssl.SSLError) for error in errors):
         return "The model's server does not speak HTTPS on that port. Try http:// in the base URL."
+    if any(isinstance(error, ConnectionResetError | ConnectionAbortedError) for error in errors):
+        return "The model's server did not complete a secure connection. Try http:// if it has no HTTPS."
     if any(isinstance(error, ConnectionRefusedError) for error in errors):
         return (
             "The model's server cannot be reached: the connection was refused."
             " Check that it is running, and the port."
         )
-    if any(isinstance(error, ConnectionResetError) for error in errors):
-        return "The model's server broke off the secure connection. If it has no HTTPS, try http://."
-    return UNREACHABLE
+    return "The model's server cannot be reached."
 
 
 @cache

@@ -1,0 +1,38 @@
+"""Starts llama.cpp's OpenAI-compatible server on loopback, on threads of this process."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from turinggame.core import config
+from turinggame.core.errors import SetupError
+
+CONTEXT_TOKENS = 3072
+
+
+def start_server(path: Path, name: str, key: str, port: int = 0) -> Any:
+    """Returns once the model has loaded. It serves for as long as the result is held."""
+    import xllamacpp
+
+    # llama.cpp's threads wait for each other, so they crawl unless each has a core to itself.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = config.count("TURINGGAME_MODEL_THREADS", 0) or max(1, min(8, cores // 2))
+    params = xllamacpp.CommonParams()
+    params.model.path = str(path)
+    # Or each answer would give the file's path as the model's name.
+    params.model_alias = {name}
+    params.hostnames = ["127.0.0.1"]
+    params.port = port
+    params.api_keys = [key] if key else []
+    params.ui = False
+    params.endpoint_slots = False
+    params.cache_ram_mib = 0
+    # One slot, which always holds the long start that every prompt shares.
+    params.n_parallel = 1
+    params.n_ctx = CONTEXT_TOKENS
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.verbosity = 1
+    try:
+        return xllamacpp.Server(params)
+    except RuntimeError as error:
+        raise SetupError(f"llama.cpp cannot load {path}. If the file is damaged, delete it.") from error
