@@ -19,11 +19,11 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 CARD = "card.json"
 
 # Rises with any change to this package that could alter an answer from the same weights.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 _FEWEST_WORDS, _MOST_WORDS = 3, 2000
 _LEAST_KNOWN_SHARE = 0.45
-# Calibration has too few chats to vouch for longer odds than 99 to 1.
-_MOST_LOG_ODDS = math.log(99)
+# No one in the training data was playing this game, so calibration cannot vouch for more than 95%.
+_MOST_LOG_ODDS = math.log(19)
 _LONGEST_PHRASE, _MOST_PHRASES = 3, 3
 
 
@@ -85,18 +85,18 @@ def _reason(p_human: float, words: list[Word], pulls: list[float]) -> str:
 
 
 def _heaviest_phrases(words: list[Word], pulls: list[float]) -> list[str]:
-    """The words that pulled hardest, each with those of its neighbours that pulled nearly as hard."""
+    """The words that pulled hardest, each with a neighbour, and a second if that pulled nearly as hard."""
     phrases: dict[str, str] = {}
     floor = max(max(pulls) / 4, 1e-9)
     while len(phrases) < _MOST_PHRASES and (peak := max(pulls)) >= floor:
         first = last = pulls.index(peak)
         while last - first + 1 < _LONGEST_PHRASE:
-            before = pulls[first - 1] if first and words[first].follows else 0
-            after = pulls[last + 1] if last + 1 < len(words) and words[last + 1].follows else 0
-            if max(before, after) < peak / 3:
+            before = pulls[first - 1] if first and words[first].follows else -math.inf
+            after = pulls[last + 1] if last + 1 < len(words) and words[last + 1].follows else -math.inf
+            if max(before, after) <= (-math.inf if first == last else peak / 3):
                 break
             first, last = (first - 1, last) if before > after else (first, last + 1)
         phrase = words[first : last + 1]
         phrases.setdefault(" ".join(w.bare for w in phrase), " ".join(w.typed for w in phrase))
-        pulls[first : last + 1] = [0] * len(phrase)
+        pulls[first : last + 1] = [-math.inf] * len(phrase)
     return list(phrases.values())

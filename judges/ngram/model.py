@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-Codes = NDArray[np.int64]
+Codes = NDArray[np.integer]
 Floats = NDArray[np.floating]
 
 LONGEST_NGRAM = 6
@@ -24,7 +24,7 @@ def ngrams(words: Sequence[str], evidence: frozenset[str]) -> tuple[Codes, Codes
     N-grams that touch a word outside `evidence` are left out, so names and narrow topics carry no weight.
     """
     text = " ".join(word if word in evidence else "?" * len(word) for word in words)
-    symbols = np.frombuffer(f" {text} ".encode().translate(_SYMBOLS), np.uint8).astype(np.int64)
+    symbols = np.frombuffer(f" {text} ".encode().translate(_SYMBOLS), np.uint8).astype(np.int32)
     codes, clean = symbols, symbols > 0
     found = []
     for length in range(2, LONGEST_NGRAM + 1):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -18,6 +18,11 @@ _MOST_MESSAGES = 40
 _PROBING = re.compile(
     r"\b(?:(?:ro|chat)?bot|(?:a|you|u) (?:human|real|computer|machine|ai)|how old|your name|favou?rite"
     r"|where (?:are|do|r) (?:you|u)|what do (?:you|u)|what are (?:you|u) (?:doing|up to)|(?:do|have) you)\b",
+    re.IGNORECASE,
+)
+_PERSONAL = re.compile(
+    r"\b(?:i(?:'?m| am) (?:\d\d|from|an?|in|at|not an?|just|doing|good|fine)"
+    r"|my (?:name|job|favou?rite|dog|cat)|i (?:live|work|grew up|like|love|enjoy|play|have an?|had|went))\b",
     re.IGNORECASE,
 )
 
@@ -39,8 +44,14 @@ def sources(conversations: Conversations) -> list[Source]:
         share=0.4,
         chats=tuple(_sides(conversations)),
     )
-    answers = replace(chats, name="Chit-Chat, under questioning", share=0.2, chats=_answers(conversations))
-    return [chats, answers]
+    # Machines are questioned and have personas. Without these, to give your age would be to sound like one.
+    answers = _strung_together(conversations, lambda asked, _: len(asked) < 100 and _PROBING.search(asked))
+    portraits = _strung_together(conversations, lambda _, text: len(text) < 100 and _PERSONAL.search(text))
+    return [
+        chats,
+        replace(chats, name="Chit-Chat, under questioning", share=0.2, chats=answers),
+        replace(chats, name="Chit-Chat, about themselves", share=0.2, chats=portraits),
+    ]
 
 
 def _part(sender: str) -> Part | None:
@@ -71,21 +82,16 @@ def _sides(conversations: Conversations) -> Iterable[Chat]:
                 yield Chat(sender, part, said)
 
 
-def _answers(conversations: Conversations) -> tuple[Chat, ...]:
-    """Each sender's answers to the questions that judges ask, strung together from all their chats.
-
-    Agents are trained under questioning. Without these, to give your age would be to sound like one.
-    """
-    answers: dict[str, list[str]] = defaultdict(list)
+def _strung_together(conversations: Conversations, wanted: Callable[[str, str], object]) -> tuple[Chat, ...]:
+    """A chat for each sender, of those of their messages that are `wanted(what was just asked, the text)`."""
+    found: dict[str, list[str]] = defaultdict(list)
     for conversation in _in_any_order(conversations):
-        for asked, answer in pairwise(_messages(conversation)):
-            usable = (
-                asked["sender"] != answer["sender"] and _part(asked["sender"]) and _part(answer["sender"])
-            )
-            if usable and len(asked["text"]) < 100 and _PROBING.search(asked["text"]):
-                answers[answer["sender"]].append(answer["text"])
+        for before, message in pairwise(_messages(conversation)):
+            is_reply = before["sender"] != message["sender"] and _part(before["sender"])
+            if wanted(before["text"] if is_reply else "", message["text"]):
+                found[message["sender"]].append(message["text"])
     return tuple(
         Chat(sender, part, said)
-        for sender, texts in answers.items()
+        for sender, texts in found.items()
         if (part := _part(sender)) and len(said := playable(texts[:_MOST_MESSAGES])) >= 2
     )

@@ -7,40 +7,43 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import optimize, sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
+from agents.persona import TRAITS
 from judges.ngram.model import Codes, Floats, Model, ngrams
-from judges.training.sources import Part, Source
+from judges.training.sources import SHORT_MESSAGE_WORDS, Part, Source
 from turinggame.core.errors import SetupError
 
-LONGEST_WINDOW = 10
+_LONGEST_WINDOW = 8
 _WINDOWS_A_SOURCE = {"fit": 4000, "validation": 1500}
 _MOST_WINDOWS_A_CHAT = 30
 _FEWEST_SPEAKERS, _FEWEST_WINDOWS = 3, 10
 _INVERSE_PENALTY = 1.0
 
-# Words that would only say which corpus a chat is from, or that the witness was asked what it is.
-_NO_EVIDENCE = frozenset(
-    "byu utah provo idaho mission missions missionary missionaries church lds mormon ward campus semester "
-    "major majors majoring freshman sophomore junior senior finals midterm midterms class classes homework "
-    "studying chit chitchat challenge contest competition prize prizes points leaderboard ipad prompt prompts "
-    "bot bots robot robots chatbot chatgpt ai machine machines computer computers program human humans "
-    "person real turing".split()
-)
+# Words that would only say which corpus a chat is from, or that the witness was asked its age or what it is.
+_NO_EVIDENCE = """
+    byu utah provo idaho mission missions missionary missionaries church lds mormon ward campus semester
+    major majors majoring freshman sophomore junior senior finals midterm midterms class classes homework
+    studying chit chitchat challenge contest competition prize prizes points leaderboard ipad prompt prompts
+    bot bots robot robots chatbot chatgpt ai machine machines computer computers program human humans
+    person real turing 0 age old
+"""
 
 
 @dataclass(frozen=True)
 class Windows:
     words: list[list[str]]
-    human: Any
+    human: NDArray[np.bool_]
     weight: Floats
 
 
 def fit(sources: Sequence[Source]) -> Model:
     known = sorted(_known_words(sources))
-    evidence = frozenset(known) - _NO_EVIDENCE
+    # A real Sam from Leeds should not be taken for the persona.
+    evidence = frozenset(known).difference(_NO_EVIDENCE.split(), TRAITS["name"], TRAITS["city"])
     training, validation = windows(sources, "fit"), windows(sources, "validation")
     found = [ngrams(words, evidence)[0] for words in training.words]
     codes, used_in = np.unique(np.concatenate([np.unique(each) for each in found]), return_counts=True)
@@ -55,15 +58,20 @@ def fit(sources: Sequence[Source]) -> Model:
     return Model(
         words=np.array(known, dtype=np.bytes_),
         counted=np.array([word in evidence for word in known]),
-        codes=codes,
-        idf=tfidf.idf_.astype(np.float32),
-        weights=regression.coef_[0].astype(np.float32),
+        codes=codes.astype(np.int32),
+        idf=tfidf.idf_.astype(np.float16),
+        weights=regression.coef_[0].astype(np.float16),
         terms=np.array([regression.intercept_[0], *calibration]),
     )
 
 
+def fit_without_each_corpus(sources: Sequence[Source]) -> dict[str, Model]:
+    corpora = dict.fromkeys(source.corpus for source in sources)
+    return {corpus: fit([source for source in sources if source.corpus != corpus]) for corpus in corpora}
+
+
 def windows(sources: Sequence[Source], part: Part) -> Windows:
-    """Runs of 1 to 10 messages, weighted so that each class counts the same and each source has its share."""
+    """Runs of 1 to 8 messages, weighted so that each class counts the same and each source has its share."""
     words: list[list[str]] = []
     human: list[bool] = []
     weight: list[float] = []
@@ -88,10 +96,11 @@ def _draw(source: Source, part: Part) -> list[list[str]]:
     drawn = []
     for number in range(min(_WINDOWS_A_SOURCE[part], _MOST_WINDOWS_A_CHAT * len(chats))):
         messages = chats[number % len(chats)].words
-        length = chance.randint(1, min(LONGEST_WINDOW, len(messages)))
+        length = chance.randint(1, min(_LONGEST_WINDOW, len(messages)))
         # A live round always has the opening, but the middles teach more words.
         start = 0 if chance.random() < 0.3 else chance.randint(0, len(messages) - length)
-        window = [word for message in messages[start : start + length] for word in message]
+        most_words = SHORT_MESSAGE_WORDS if chance.random() < 0.5 else None
+        window = [word for message in messages[start : start + length] for word in message[:most_words]]
         if len(window) >= 3:
             drawn.append(window)
     return drawn

@@ -3,12 +3,12 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from judges.splits import stable_fraction
+from judges.training.files import reading
 from judges.training.sources import Chat, Part, Source, playable, training_part
 from turinggame.core.errors import SetupError
 
@@ -24,26 +24,25 @@ def sources(folder: Path) -> list[Source]:
     ]
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[IO[str]]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            yield file
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}. docs/judge.md lists the data.") from error
-    except (ValueError, LookupError, TypeError, AttributeError, csv.Error) as error:
-        cause = f"{type(error).__name__}: {str(error)[:80]}"
-        raise SetupError(f"{path} is not the file that its publisher made ({cause}).") from error
+def _some(entries: Iterable[Any]) -> list[Any]:
+    if not (listed := list(entries)):
+        raise ValueError("it holds no chats")
+    return listed
+
+
+def _sides(lines: list[dict[str, str]], field: str, speakers: tuple[str, str]) -> dict[str, tuple[str, ...]]:
+    if unknown := {line[field] for line in lines}.difference(speakers):
+        raise ValueError(f"unknown {field} {min(unknown)!r}")
+    return {who: playable(line["message"] for line in lines if line[field] == who) for who in speakers}
 
 
 def _topical_chat(folder: Path) -> Source:
     chats = []
     for name in ("valid_freq", "test_rare"):
-        with _reading(folder / f"{name}.json") as file:
-            for key, conversation in json.load(file).items():
+        with reading(folder / f"{name}.json") as file:
+            for key, conversation in sorted(_some(json.load(file).items())):
                 part = "test" if name == "test_rare" else training_part(key)
-                for side in ("agent_1", "agent_2"):
-                    said = playable(m["message"] for m in conversation["content"] if m["agent"] == side)
+                for side, said in _sides(conversation["content"], "agent", ("agent_1", "agent_2")).items():
                     chats.append(Chat(f"{key}/{side}", part, said))
     return Source(
         name="Topical-Chat",
@@ -62,15 +61,15 @@ def _duo(folder: Path) -> list[Source]:
     if not (paths := sorted(folder.glob("*.json"))):
         raise SetupError(f"There are no chats in {folder}. docs/judge.md lists the data.")
     for path in paths:
-        with _reading(path) as file:
+        with reading(path) as file:
             record = json.load(file)
             lines = record["dialogue"]
             person = [line["user_id"] for line in lines if line["speaker"] == "Human"][-1]
             model = [name for key, name in _DUO_MODELS.items() if key in record["model"].lower()][-1]
             part: Part = "test" if stable_fraction("duo", person) < 0.35 else training_part(person)
-            for name, role, speaker in (("people", "Human", person), (model, "Bot", path.stem)):
-                said = playable(line["message"] for line in lines if line["speaker"] == role)
-                chats[name].append(Chat(speaker, part, said))
+            said = _sides(lines, "speaker", ("Human", "Bot"))
+            chats["people"].append(Chat(person, part, said["Human"]))
+            chats[model].append(Chat(path.stem, part, said["Bot"]))
     return [
         Source(
             name=f"DUO, {name}",
@@ -89,8 +88,8 @@ def _duo(folder: Path) -> list[Source]:
 def _persona_chat(folder: Path) -> Source:
     chats = []
     for name in ("valid", "test"):
-        with _reading(folder / f"Synthetic-Persona-Chat_{name}.csv") as file:
-            for number, row in enumerate(csv.DictReader(file)):
+        with reading(folder / f"Synthetic-Persona-Chat_{name}.csv") as file:
+            for number, row in enumerate(_some(csv.DictReader(file))):
                 key, side = f"{name}/{number}", f"User {number % 2 + 1}:"
                 lines = row["Best Generated Conversation"].splitlines()
                 texts = (line.removeprefix(side) for line in lines if line.startswith(side))

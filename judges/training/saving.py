@@ -13,11 +13,12 @@ import numpy as np
 
 from judges.ngram.judge import CARD
 from judges.ngram.model import Model
+from judges.training.scoring import Scores
 from judges.training.sources import PARTS, Source
 from turinggame.core.errors import SetupError
 
 
-def save(path: Path, model: Model, sources: Sequence[Source], scores: list[dict[str, Any]]) -> None:
+def save(path: Path, model: Model, sources: Sequence[Source], scores: Scores) -> None:
     members = {f"{field.name}.npy": _npy(getattr(model, field.name)) for field in fields(model)}
     card = {
         "digest": hashlib.sha256(b"".join(members.values())).hexdigest(),

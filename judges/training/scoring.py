@@ -1,70 +1,102 @@
 """Scores a model on the test part of each source, through the same code that judges a live round."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import TypedDict
 
-from scipy.stats import binomtest
+import numpy as np
 
 from judges.ngram.judge import judge_messages
 from judges.ngram.model import Model
 from judges.protocol import Opinion
-from judges.training.fitting import fit
-from judges.training.sources import Chat, Source
+from judges.splits import stable_fraction
+from judges.training.sources import SHORT_MESSAGE_WORDS, Chat, Source
 
-LENGTHS = (2, 5, 10)
-_LEFT_OUT_LENGTH = 5
+LENGTHS = (2, 4, 8)
+LEFT_OUT_LENGTH = 4
+_BAND_EDGES = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 
-class Tally(NamedTuple):
+class Tally(TypedDict):
     right: int
     judged: int
     abstained: int
 
 
-def tally(model: Model, chats: Sequence[Chat], human: bool, length: int) -> Tally:
+class Row(TypedDict):
+    source: str
+    human: bool
+    trained: bool
+    # By the number of messages read.
+    first: dict[str, Tally]
+    left_out: Tally | None
+
+
+class Band(TypedDict):
+    """The verdicts whose confidence lay in a range: how sure they were, and how often right."""
+
+    low: float
+    high: float
+    verdicts: int
+    confidence: float
+    right: float
+
+
+class Scores(TypedDict):
+    accuracy: list[Row]
+    calibration: list[Band]
+    calibration_left_out: list[Band]
+
+
+def scores(model: Model, sources: Sequence[Source], without: Mapping[str, Model]) -> Scores:
+    """`without` is empty, or holds for each corpus a model that was trained on none of it."""
+    return Scores(
+        accuracy=[_row(model, source, without.get(source.corpus)) for source in sources],
+        calibration=calibration([(model, source) for source in sources]),
+        calibration_left_out=calibration([(without[s.corpus], s) for s in sources if without]),
+    )
+
+
+def tally(model: Model, source: Source, length: int) -> Tally:
     """One verdict a chat, on its first `length` messages."""
-    answers = [judge_messages(model, chat.messages[:length]) for chat in chats]
-    verdicts = [answer.p_human >= 0.5 for answer in answers if isinstance(answer, Opinion)]
-    return Tally(verdicts.count(human), len(verdicts), len(answers) - len(verdicts))
+    answers = [_p_human(model, chat, length) for chat in source.of("test")]
+    verdicts = [p_human >= 0.5 for p_human in answers if p_human is not None]
+    abstained = len(answers) - len(verdicts)
+    return Tally(right=verdicts.count(source.human), judged=len(verdicts), abstained=abstained)
 
 
-def scores(model: Model, sources: Sequence[Source], leave_out: bool) -> list[dict[str, Any]]:
-    """A row for each source. With `leave_out`, each corpus also meets a model trained without any of it."""
-    strangers = {}
-    for corpus in dict.fromkeys(source.corpus for source in sources) if leave_out else ():
-        strangers[corpus] = fit([source for source in sources if source.corpus != corpus])
-    rows = []
-    for source in sources:
-        chats = source.of("test")
-        row: dict[str, Any] = {
-            "source": source.name,
-            "human": source.human,
-            "trained": bool(source.of("fit")),
-        }
-        row["first"] = {str(n): tally(model, chats, source.human, n)._asdict() for n in LENGTHS}
-        if leave_out:
-            row["left_out"] = tally(strangers[source.corpus], chats, source.human, _LEFT_OUT_LENGTH)._asdict()
-        rows.append(row)
-    return rows
+def calibration(judged: Sequence[tuple[Model, Source]]) -> list[Band]:
+    """One verdict a chat, on its first 2 to 8 messages. Each class weighs half, shared among its sources."""
+    verdicts = []
+    for model, source in judged:
+        answers = [_p_human(model, chat, _round_length(chat)) for chat in source.of("test")]
+        given = [p_human for p_human in answers if p_human is not None]
+        peers = sum(other.human == source.human for _, other in judged)
+        verdicts += [(max(p, 1 - p), (p >= 0.5) == source.human, 1 / peers / len(given)) for p in given]
+    bands = []
+    for low, high in pairwise(_BAND_EDGES):
+        if inside := [verdict for verdict in verdicts if low <= verdict[0] < high]:
+            table = np.array(inside)
+            confidence, right = np.average(table[:, :2], axis=0, weights=table[:, 2]).round(4).tolist()
+            bands.append(Band(low=low, high=high, verdicts=len(inside), confidence=confidence, right=right))
+    return bands
 
 
-def table(rows: Sequence[dict[str, Any]]) -> str:
-    """The rows in Markdown: the share judged rightly, its 95% Wilson interval, and the count."""
-    heads = ["Source", "Kind", "In training", *(f"First {length} messages" for length in LENGTHS)]
-    if any("left_out" in row for row in rows):
-        heads.append(f"Corpus left out, first {_LEFT_OUT_LENGTH}")
-    lines = [heads, ["---"] * len(heads)]
-    for row in sorted(rows, key=lambda row: not row["human"]):
-        tallies = [*row["first"].values(), *([row["left_out"]] if "left_out" in row else [])]
-        facts = [row["source"], "people" if row["human"] else "machine", "yes" if row["trained"] else "no"]
-        lines.append(facts + [_cell(Tally(**each)) for each in tallies])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def _row(model: Model, source: Source, stranger: Model | None) -> Row:
+    return Row(
+        source=source.name,
+        human=source.human,
+        trained=bool(source.of("fit")),
+        first={str(length): tally(model, source, length) for length in LENGTHS},
+        left_out=tally(stranger, source, LEFT_OUT_LENGTH) if stranger else None,
+    )
 
 
-def _cell(tally: Tally) -> str:
-    abstained = f", {tally.abstained} abstained" if tally.abstained else ""
-    if not tally.judged:
-        return f"none judged{abstained}"
-    low, high = binomtest(tally.right, tally.judged).proportion_ci(method="wilson")
-    share = tally.right / tally.judged
-    return f"{share:.0%} ({100 * low:.0f}-{100 * high:.0f}) {tally.right}/{tally.judged}{abstained}"
+def _round_length(chat: Chat) -> int:
+    return 2 + int(7 * stable_fraction("length", chat.speaker))
+
+
+def _p_human(model: Model, chat: Chat, length: int) -> float | None:
+    opening = [" ".join(message.split()[:SHORT_MESSAGE_WORDS]) for message in chat.messages[:length]]
+    answer = judge_messages(model, opening)
+    return answer.p_human if isinstance(answer, Opinion) else None

@@ -15,6 +15,9 @@ from turinggame.core.screening import screen
 Part = Literal["fit", "validation", "test"]
 PARTS: tuple[Part, ...] = ("fit", "validation", "test")
 
+# People type briefly against a clock, so the longer messages of untimed chats are cut to this.
+SHORT_MESSAGE_WORDS = 12
+
 _CONTACT_DETAILS = re.compile(
     r"\w@\w|(?<!\w)@\w{3}|\d{3}\W{0,2}\d{3}\W?\d{4}|\b\d{3}-\d{4}\b"
     r"|\b(?:my|add me on|find me on) (?:snap(?:chat)?|insta(?:gram)?|facebook|e-?mail|number|address)\b",
