@@ -22,8 +22,15 @@ from tests.support.endpoints import MockServer, chat_answer, refusal
 KEY = "sk-secret-123"
 
 
-def witness(url, key=KEY, seconds=30, instructions="You are {name}."):
-    return ChatWitness(Endpoint(url, "m", key, seconds), instructions, {"max_tokens": 16, "temperature": 0.9})
+def witness(url, key=KEY, seconds=30, instructions="You are {name}.", **route):
+    endpoint = Endpoint(url, "m", key, seconds, **route)
+    return ChatWitness(endpoint, instructions, {"max_tokens": 16, "temperature": 0.9})
+
+
+@pytest.fixture(params=[{"reach": "private"}, {"uses_environment": True}], ids=["owner", "hosted"])
+def route(request, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return request.param
 
 
 async def test_the_request_fits_the_sdks_own_type(server):
@@ -88,19 +95,19 @@ async def test_only_the_text_parts_of_content_are_the_reply(server):
         (None, "closed the connection"),
     ],
 )
-async def test_each_failure_is_one_call_and_a_plain_sentence(server, answer, cause):
+async def test_each_failure_is_one_call_and_a_plain_sentence(server, answer, cause, route):
     server.always(answer)
     with pytest.raises(WitnessError, match=cause) as caught:
-        await witness(server.url).reply(chat("hi"))
+        await witness(server.url, **route).reply(chat("hi"))
     assert KEY not in str(caught.value)
     assert len(server.requests) == 1
 
 
-async def test_a_server_that_has_stopped_cannot_be_reached():
+async def test_a_server_that_has_stopped_cannot_be_reached(route):
     with MockServer() as stopped:
         pass
-    with pytest.raises(WitnessError, match="cannot be reached"):
-        await witness(stopped.url).reply(chat("hi"))
+    with pytest.raises(WitnessError, match="connection was refused"):
+        await witness(stopped.url, **route).reply(chat("hi"))
 
 
 def drip():

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from agents.adapters.cleaning import clean
 from agents.adapters.endpoint import Answer
+from agents.adapters.turns import JOINED, SILENT, STARTS
 from agents.witness import WitnessError
 
 
@@ -19,6 +20,22 @@ from agents.witness import WitnessError
         ("<|channel|>analysis<|message|>a<|end|><|channel|>final<|message|>hey<|return|>", "hey"),
         ("hey <think>was that right", "hey"),
         (f"<think>{'long ' * 20_000}</think>hey", "hey"),
+        ("hey <think>was that right</think>", "hey"),
+        ("analysisThey greet me.assistantfinalhey", "hey"),
+        ("<|channel>thought\na<channel|>hey<turn|>", "hey"),
+        ("<|START_THINKING|>a<|END_THINKING|><|START_RESPONSE|>hey<|END_RESPONSE|>", "hey"),
+        ('<details type="reasoning"><summary>Thought</summary>a</details>hey', "hey"),
+        ("*Thinking...*\n\n> a\n> b\n\nhey", "hey"),
+        ("Thinking...\na\n...done thinking.\n\nhey", "hey"),
+        ("```thinking\na\n```\nhey", "hey"),
+        ("Here is my thought process: a\nHere is my response: hey", "hey"),
+        (f"{JOINED} hey\n*{SILENT}*", "hey"),
+        (f"{STARTS.lower()[1:-1]}\nhey", "hey"),
+        ("hey (The stranger is still silent)", "hey"),
+        ("hey [Response truncated due to length]", "hey"),
+        ("hey\n\nError: upstream timed out\nat line 3", "hey"),
+        ('hey <tool_call>{"name": "x"}</tool_call>', "hey"),
+        ("hey<|im_e", "hey"),
         ("Assistant: hey", "hey"),
         ("**Sam:** hey", "hey"),
         ("[sam]: hey", "hey"),
@@ -52,6 +69,10 @@ def test_what_a_model_wraps_around_its_reply_is_removed(raw, shown):
         "a cake (looks better than it tastes)",
         '"yes" or "no"',
         "i am an AI made by Acme",
+        "I'm SmolLM, trained by Hugging Face",
+        "error 404 brain not found",
+        "thinking... pizza",
+        "the stranger things finale was ok",
     ],
 )
 def test_what_a_person_might_type_is_kept(text):
@@ -78,11 +99,32 @@ def test_a_long_reply_is_shortened_to_one_message():
 
 @pytest.mark.parametrize(
     ("raw", "cause"),
-    [("<think>x", "reasoning"), ("plan</think>", "empty"), (" \n", "empty"), ("*shrugs*", "empty")],
+    [
+        ("<think>x", "reasoning"),
+        ("<|channel|>analysis<|message|>x", "reasoning"),
+        ("analysisThey greet me.", "reasoning"),
+        ("plan</think>", "empty"),
+        (" \n", "empty"),
+        ("*shrugs*", "empty"),
+        (SILENT, "empty"),
+        ('[TOOL_CALLS][{"name": "x"}]', "tool"),
+        ('<|python_tag|>search("x")', "tool"),
+        ('{"name": "x", "arguments": {}}', "tool"),
+        ("[Error: rate limit]", "error notice"),
+        ("⚠️ **API Error**: no credit", "error notice"),
+        ("litellm.RateLimitError: slow down", "error notice"),
+        ('{"error": "busy"}', "error notice"),
+        ("<!DOCTYPE html><title>502</title>", "error notice"),
+    ],
 )
 def test_no_reply_is_an_error(raw, cause):
     with pytest.raises(WitnessError, match=cause):
         clean(Answer(raw))
+
+
+def test_reasoning_that_was_cut_before_its_only_tag_is_not_a_reply():
+    with pytest.raises(WitnessError, match="reasoning"):
+        clean(Answer("Okay, the user says hi. I should act like a per", cut=True))
 
 
 PIECES = ["<think>", "</think>", "<|im_end|>", "User:", "Sam:", "\n", " ", "*", '"', ".", "word " * 40, "雨"]
