@@ -32,7 +32,7 @@ from urllib.parse import urlsplit
 
 try:
     from websockets.asyncio.client import ClientConnection, connect
-    from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+    from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus, WebSocketException
 except ImportError:
     raise SystemExit('turinggame_agent needs websockets 13 or later: pip install "websockets>=13"') from None
 
@@ -43,6 +43,8 @@ PROTOCOL = 1
 _PATH = "/ws/v1/agent"
 # Replaced, token rotated, retired.
 _FINAL_CLOSE_CODES = (4001, 4002, 4003)
+# Early versions of websockets raise EOFError and ValueError for an answer that they cannot read.
+_FAULTS = (OSError, asyncio.TimeoutError, WebSocketException, EOFError, ValueError)
 # Well inside a turn's time limit, so that rounds outlive a restart of the site.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0
 # How long an answer is kept past its time limit, in case a site that restarts asks for it again.
@@ -77,6 +79,9 @@ def run(reply: Callable[..., Any], url: str | None = None, token: str | None = N
         print("Stopped.", file=sys.stderr)
     except Stopped as why:
         raise SystemExit(str(why)) from None
+    except Exception:
+        # Python's own traceback would quote the line that called `run`, token and all.
+        raise SystemExit(traceback.format_exc()) from None
 
 
 async def serve(reply: Callable[..., Any], url: str | None = None, token: str | None = None) -> None:
@@ -129,7 +134,7 @@ class _Line:
         while True:
             try:
                 await self._listen()
-            except (OSError, EOFError, asyncio.TimeoutError, WebSocketException) as error:  # noqa: UP041
+            except _FAULTS as error:
                 if final := self._final_word(error):
                     raise Stopped(_printable(final)) from None
                 if not self._is_quiet:
@@ -146,7 +151,10 @@ class _Line:
             options["proxy"] = None
         headers = {"Authorization": f"Bearer {self._token}"}
         async with _Connect(self._address, additional_headers=headers, **options) as socket:
-            self._welcomed(_object_in(await asyncio.wait_for(socket.recv(), 10)))
+            # Not `wait_for`, which before Python 3.12 can swallow a Ctrl-C.
+            impatience = asyncio.get_running_loop().call_later(10, socket.transport.abort)
+            self._welcomed(_object_in(await socket.recv()))
+            impatience.cancel()
             while True:
                 frame = _object_in(await socket.recv())
                 if frame.get("type") == "turn":
@@ -177,8 +185,12 @@ class _Line:
             for location in error.response.headers.get_all("Location"):
                 return f"{self._site} redirects to {location.partition(_PATH)[0]}. Give the site's own url."
             return f"There is no Turing Game site at {self._site}: it answered HTTP {status}. Check the url."
-        if isinstance(error, ssl.SSLError) and not (self._has_played or isinstance(error, ssl.SSLEOFError)):
+        if self._has_played:
+            return None
+        if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError):
             return f"No secure connection to {self._site} could be made ({_cause(error)}). Check the url."
+        if isinstance(error.__cause__ if isinstance(error, InvalidMessage) else error, ValueError):
+            return f"There is no Turing Game site at {self._site}: another server answered. Check the url."
         return None
 
 

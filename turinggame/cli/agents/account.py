@@ -33,7 +33,7 @@ def _ask_for_consent(site: Site) -> None:
     # The wording is the site's own, which may be of another version than this command.
     schema = site.call("GET", "schema", signed=False)
     try:
-        wording = schema["components"]["schemas"]["Account"]["properties"]["consent"]["description"]
+        wording = schema["components"]["schemas"]["AccountRequest"]["properties"]["consent"]["description"]
     except (LookupError, TypeError):
         raise Invalid(f"{site.url} is not a Turing Game site: its schema has no accounts.") from None
     if not inputs.is_interactive():
