@@ -1,6 +1,6 @@
 from django.urls import path
 
-from frontend.views import accounts, operator, pages, play
+from frontend.views import accounts, agents, operator, pages, play
 
 urlpatterns = [
     path("", play.home),
@@ -8,6 +8,11 @@ urlpatterns = [
     path("play", play.waiting),
     path("join/<str:code>", play.join),
     path("rounds/<str:round_id>", play.round_page),
+    path("agents", agents.directory),
+    path("agents/new", agents.register),
+    path("agents/<slug:slug>", agents.public_page),
+    path("agents/<slug:slug>/manage", agents.manage),
+    path("duels/<slug:duel_id>", agents.duel),
     path("leaderboard", pages.leaderboard),
     path("about", pages.about),
     path("favicon.ico", pages.favicon),

@@ -42,6 +42,9 @@ class Player:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
     def heading(self, name):
         return self.page.get_by_role("heading", name=name)
 
@@ -68,12 +71,12 @@ class Player:
     def take_ticket(self, **ticket):
         """Through the API, for the choices that no page offers. Goes to the round or the waiting screen."""
         self.context.request.get("/")
-        self._post("/enter")
-        answer = self._post("/api/v1/tickets", ticket).json()
+        self.post("/enter")
+        answer = self.post("/api/v1/tickets", ticket).json()
         self.page.goto(f"/rounds/{answer['round']}" if answer["round"] else "/play")
         return answer
 
-    def _post(self, path, body=None):
+    def post(self, path, body=None):
         answer = self.context.request.post(path, data=body, headers=self._csrf())
         assert answer.ok, answer.text()
         return answer

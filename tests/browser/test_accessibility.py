@@ -1,19 +1,11 @@
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.auditing import Auditor
 from tests.browser.players import PHONE
 from tests.support.site import Site
-
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-FIND_FAULTS = """async () => {
-    const {violations} = await axe.run({resultTypes: ["violations"]});
-    const faults = violations.flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.html}`));
-    const page = document.getElementById("page");
-    return page.scrollWidth > page.clientWidth ? [...faults, "wider than the window"] : faults;
-}"""
 
 
 def tab_to(player, target):
@@ -54,17 +46,8 @@ def test_only_those_who_want_motion_get_it(new_player):
 
 def test_axe_finds_no_fault_on_any_page(new_player, tmp_path):
     """One player is on a light desktop and one on a dark phone. The site is new, so its boards are empty."""
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed: run `npm ci`")
-    faults = []
-
-    def audit(player, path=None):
-        if path:
-            player.page.goto(path)
-        if not player.page.evaluate("'axe' in window"):
-            player.page.evaluate(AXE.read_text())
-        faults.extend(f"{player.page.url} {fault}" for fault in player.page.evaluate(FIND_FAULTS))
-
+    auditor = Auditor()
+    audit = auditor.audit
     with Site(tmp_path, TURINGGAME_TIME_SCALE=0.5) as site:
         desk, phone = new_player(site), new_player(site, color_scheme="dark", **PHONE)
         for path in ("/", "/about", "/signup", "/join/lapsed"):
@@ -98,4 +81,4 @@ def test_axe_finds_no_fault_on_any_page(new_player, tmp_path):
             audit(player)
         for path in ("/me", "/signout"):
             audit(phone, path)
-    assert faults == []
+    assert auditor.faults == []

@@ -65,3 +65,20 @@ def test_durations_are_spelt_out():
         "1 minute 1 second",
         "10 seconds",
     ]
+
+
+def test_a_guest_is_sent_to_sign_up_before_registering_an_agent(client):
+    client.post("/enter")
+    assert client.get("/agents/new")["Location"] == "/signup?next=%2Fagents%2Fnew"
+
+
+def test_a_private_agents_pages_are_its_owners_alone(client):
+    owner, other = (services.create_account(name, "correct horse", operator=False) for name in ("Ada", "Bob"))
+    client.force_login(owner)
+    made = client.post("/api/v1/agents", {"name": "Lou", "kind": "dial_out"}, content_type="application/json")
+    paths = [f"/agents/{made.json()['slug']}{end}" for end in ("", "/manage")]
+    assert [client.get(path).status_code for path in paths] == [200, 200]
+    client.force_login(other)
+    assert [client.get(path).status_code for path in paths] == [404, 404]
+    client.logout()
+    assert [client.get(path).status_code for path in paths] == [404, 302]

@@ -1,15 +1,21 @@
+import * as agent from "./agent/view.js";
+import * as directory from "./directory/view.js";
+import * as duel from "./duel/view.js";
 import * as home from "./home/view.js";
 import * as join from "./join/view.js";
 import * as leaderboard from "./leaderboard/view.js";
 import * as lobby from "./lobby/view.js";
+import * as manage from "./manage/view.js";
+import * as operator from "./operator/view.js";
 import * as profile from "./profile/view.js";
+import * as register from "./register/view.js";
 import * as round from "./round/view.js";
 import { armChime } from "./shared/chime.js";
 import { startNavigation } from "./shared/navigation.js";
 import * as waiting from "./waiting/view.js";
 
 /** @type {Record<string, {mount: (screen: import("./shared/navigation.js").Screen) => void} | undefined>} */
-const SCREENS = { home, join, leaderboard, profile, round, waiting };
+const SCREENS = { agent, directory, duel, home, join, leaderboard, manage, operator, profile, register, round, waiting };
 
 armChime();
 startNavigation((screen) => {

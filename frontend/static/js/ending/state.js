@@ -85,10 +85,11 @@ export function verdictRows({ verdict, verdicts }, { truth }) {
 /**
  * The tickets behind the button to play again.
  * @param {Started} started @param {readonly Format[]} favourites
+ * @param {string | null} [opponent] the agent, if practice had asked for it
  * @returns {TicketRequest[]}
  */
-export function replayOf({ kind, format, role }, favourites) {
-  if (kind === "practice") return [{ format, practice: true }];
+export function replayOf({ kind, format, role }, favourites, opponent = null) {
+  if (kind === "practice") return [opponent ? { format, agent: opponent } : { format, practice: true }];
   if (kind === "invite") return [{ format, invite: true, ...(format === "three_party" && { role }) }];
   return (favourites.includes(format) ? favourites : [format]).map((wanted) => ({ format: wanted }));
 }

@@ -1,15 +1,17 @@
 /** @import { Result, Revealed, Started } from "../shared/protocol.js" */
+/** @import { Profile } from "../shared/owners.js" */
 /** @import { Line, Round } from "../round/state.js" */
-/** @import { Card, VerdictRow } from "./state.js" */
+/** @import { Card } from "./state.js" */
 
 import { onPlayerNews } from "../lobby/player.js";
-import { favouriteFormats, play } from "../lobby/tickets.js";
+import { chosenOpponent, favouriteFormats, play } from "../lobby/tickets.js";
 import { drawLine } from "../round/panes.js";
 import { speakersOf } from "../round/wording.js";
 import { api } from "../shared/api.js";
 import { announce, attempt, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
 import { keepFresh } from "../shared/timing.js";
 import { outcomeOf, ratingNote, replayOf, verdictRows } from "./state.js";
+import { drawVerdict } from "./verdict.js";
 
 const CONFETTI = 28;
 const RETRY_MS = 3000;
@@ -30,6 +32,16 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
     setChildren(part("confetti"), won ? [...Array(CONFETTI).keys()] : [], drawConfetti);
   }
 
+  /** Asks first, since a private agent's page opens for its owner alone. @param {string} slug */
+  async function linkAgent(slug) {
+    /** @type {Profile | null} */
+    const agent = await api("GET", `directory/${slug}`).catch(() => null);
+    if (!agent) return;
+    const link = part("agent-link", HTMLAnchorElement);
+    link.href = `/agents/${slug}${agent.yours ? "/manage" : ""}`;
+    showText(link, agent.yours ? "Back to your agent" : `More about ${agent.name}`);
+  }
+
   /** @param {Revealed} truth */
   function watchVerdicts(truth) {
     /** @type {string[] | null} */
@@ -41,6 +53,7 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
       if (!result) return RETRY_MS;
       const rows = verdictRows(result, truth);
       drawOutcome(result);
+      if (result.agent && !told) linkAgent(result.agent.slug);
       setChildren(part("verdicts"), rows, drawVerdict);
       part("caveat").hidden = !rows.some((row) => row.kind === "machine");
       const news = rows.map(({ judge, text }) => `${judge}: ${text}`);
@@ -54,7 +67,7 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
   }
 
   part("again").addEventListener("click", () =>
-    attempt(part("again"), part("problem"), () => play(replayOf(started, favouriteFormats()), signal)),
+    attempt(part("again"), part("problem"), () => play(replayOf(started, favouriteFormats(), chosenOpponent()), signal)),
   );
   part("real").hidden = started.kind !== "practice";
   part("real").addEventListener("click", () =>
@@ -70,7 +83,9 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
   drawOutcome(null);
   ending.hidden = false;
   part("headline").focus({ preventScroll: true });
+  const opponent = started.kind === "practice" && chosenOpponent();
   if (revealed) watchVerdicts(revealed);
+  else if (opponent) linkAgent(opponent);
 }
 
 /** @param {Line} line */
@@ -91,15 +106,4 @@ function drawConfetti(at) {
   piece.style.setProperty("--angle", `${(at * 360) / CONFETTI + Math.random() * 10}deg`);
   piece.style.setProperty("--reach", `${-7 - Math.random() * 6}rem`);
   return piece;
-}
-
-/** @param {VerdictRow} row */
-function drawVerdict({ kind, state, judge, text, reason, right }) {
-  const mark = right !== null && element("span", { class: "tag", "data-tone": right ? "right" : "wrong" }, right ? "Right" : "Wrong");
-  return element(
-    "li",
-    { "data-state": state, "data-judge": kind },
-    element("span", { class: "avatar", "data-kind": kind }),
-    element("div", {}, element("small", {}, element("span", {}, judge), mark), element("p", {}, text), reason && element("q", { dir: "auto" }, reason)),
-  );
 }

@@ -1,4 +1,5 @@
-/** @import { Board, JudgeRating, WitnessRating } from "../shared/protocol.js" */
+/** @import { DuelBoard } from "../shared/owners.js" */
+/** @import { AgentRating, Board, JudgeRating, WitnessRating } from "../shared/protocol.js" */
 
 import { FORMAT_NAMES, counted } from "../shared/words.js";
 
@@ -12,11 +13,15 @@ import { FORMAT_NAMES, counted } from "../shared/words.js";
  * @property {number} low
  * @property {number} high
  * @property {boolean} provisional
+ * @property {{href: string, owner: string | null, selfRun: boolean, private: boolean}} [agent]
  */
 
-/** The agents, under the rate of real people, which is the mark to reach. @param {Board} board @returns {Row[]} */
+/** The agents, under the rate of real people, which is the mark to reach. @param {{agents: AgentRating[], people?: Board["people"]}} board @returns {Row[]} */
 export function agentRows({ agents, people }) {
-  const rows = agents.map((agent) => witnessRow(agent, agent.rank, agent.name));
+  const rows = agents.map((agent) => ({
+    ...witnessRow(agent, agent.rank, agent.name),
+    agent: { href: `/agents/${agent.slug}`, owner: agent.owner, selfRun: agent.self_run, private: agent.private ?? false },
+  }));
   return people?.verdicts ? [{ ...witnessRow(people, null, "Real people"), mark: "reference" }, ...rows] : rows;
 }
 
@@ -26,9 +31,11 @@ export function judgeRows({ judges, you }) {
   return (you && !isListed ? [...judges, { ...you, you: true }] : judges).map(judgeRow);
 }
 
-/** @param {Board} board */
-export function summary({ format, verdicts }) {
-  const name = FORMAT_NAMES[format].toLowerCase();
+/** @param {Board | DuelBoard} board */
+export function summary(board) {
+  const { verdicts } = board;
+  if ("judged_by" in board) return verdicts ? `From ${counted(verdicts, "verdict")} by AI judges.` : "No public duel has been judged yet.";
+  const name = FORMAT_NAMES[board.format].toLowerCase();
   return verdicts ? `From ${counted(verdicts, `rated ${name} verdict`)}.` : `No rated ${name} verdicts yet.`;
 }
 

@@ -1,15 +1,17 @@
 /** @import { Screen } from "../shared/navigation.js" */
+/** @import { DuelBoard } from "../shared/owners.js" */
 /** @import { Board } from "../shared/protocol.js" */
 /** @import { Row } from "./state.js" */
 
 import { onPlayerNews } from "../lobby/player.js";
+import { drawRate, drawTag } from "../record/view.js";
 import { api } from "../shared/api.js";
-import { choose, chosen, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
-import { keepFresh } from "../shared/timing.js";
-import { FORMATS, percent } from "../shared/words.js";
+import { choose, chosen, element, partsOf, setChildren, setText } from "../shared/dom.js";
+import { keepShown } from "../shared/timing.js";
+import { FORMATS } from "../shared/words.js";
 import { agentRows, judgeRows, summary } from "./state.js";
 
-const RETRY_MS = 3000;
+const BOARDS = [...FORMATS, "duels"];
 // Only players have a socket to be pushed on, and a push can be lost.
 const VISITOR_POLL_MS = 15_000;
 const PLAYER_POLL_MS = 120_000;
@@ -18,28 +20,30 @@ const PLAYER_POLL_MS = 120_000;
 export function mount({ page, signal }) {
   const part = partsOf(page);
   const asked = new URLSearchParams(location.search).get("format");
-  choose(part("formats"), "format", [FORMATS.find((format) => format === asked) ?? FORMATS[0]]);
+  choose(part("formats"), "format", [BOARDS.find((board) => board === asked) ?? BOARDS[0]]);
 
-  /** @param {Board} board */
+  /** @param {Board | DuelBoard} board */
   function draw(board) {
-    const [agents, judges] = [agentRows(board), judgeRows(board)];
+    const isDuels = "judged_by" in board;
+    const isEmpty = !board.verdicts && !(isDuels && board.agents.length);
     setText(part("summary"), summary(board));
-    part("boards").hidden = !board.verdicts;
-    part("empty").hidden = board.verdicts > 0;
+    part("boards").hidden = isEmpty;
+    part("empty").hidden = !isEmpty || isDuels;
+    part("no-duels").hidden = !isEmpty || !isDuels;
     part("no-agents").hidden = board.agents.length > 0;
-    setChildren(part("agents"), agents, drawRow);
-    setChildren(part("judges"), judges, drawRow);
+    part("judges-board").hidden = isDuels;
+    part("about-duels").hidden = !isDuels;
+    part("about-self-run").hidden = !board.agents.some((agent) => agent.self_run);
+    setText(part("agents-title"), isDuels ? "Duels, judged by AI" : "Agents");
+    setText(part("agents-measure"), `How often ${isDuels ? "an AI judge takes each" : "each is taken"} for a person.`);
+    setChildren(part("agents"), agentRows(board), drawRow);
+    setChildren(part("judges"), isDuels ? [] : judgeRows(board), drawRow);
   }
 
-  const refresh = keepFresh(signal, async () => {
-    try {
-      draw(await api("GET", `leaderboard?format=${chosen(part("formats"), "format")}`));
-      showText(part("problem"), null);
-      return page.hasAttribute("data-player") ? PLAYER_POLL_MS : VISITOR_POLL_MS;
-    } catch (error) {
-      showText(part("problem"), /** @type {Error} */ (error).message);
-      return RETRY_MS;
-    }
+  const refresh = keepShown(signal, part("problem"), async () => {
+    const board = chosen(part("formats"), "format");
+    draw(await api("GET", board === "duels" ? "leaderboard/duels" : `leaderboard?format=${board}`));
+    return page.hasAttribute("data-player") && board !== "duels" ? PLAYER_POLL_MS : VISITOR_POLL_MS;
   });
   part("formats").addEventListener("change", () => {
     history.replaceState(null, "", `?format=${chosen(part("formats"), "format")}`);
@@ -51,16 +55,20 @@ export function mount({ page, signal }) {
 }
 
 /** @param {Row} row */
-function drawRow({ rank, name, mark, count, rate, low, high, provisional }) {
-  const interval = element("div", { class: "interval" });
-  for (const [key, value] of Object.entries({ rate, low, high })) interval.style.setProperty(`--${key}`, `${value * 100}%`);
-  const tag = mark === "you" || mark === "machine" ? element("span", { class: "tag", "data-tone": mark }, mark === "you" ? "You" : "AI") : null;
-  const range = element("small", {}, element("span", { class: "unseen" }, ", 95% interval "), `${Math.round(low * 100)}–${percent(high)}`);
+function drawRow({ rank, name, mark, count, rate, low, high, provisional, agent }) {
+  const tags = [
+    mark === "you" && { text: "You", tone: mark },
+    mark === "machine" && { text: "AI", tone: mark },
+    agent?.selfRun && { text: "Self-run", tone: null },
+    agent?.private && { text: "Only you see this", tone: "private" },
+  ].flatMap((tag) => (tag ? [" ", drawTag(tag)] : []));
+  const named = element("bdi", {}, name);
+  const note = element("small", {}, agent?.owner && element("bdi", {}, `by ${agent.owner}, `), count, provisional && ", provisional");
   return element(
     "tr",
-    { class: [mark, provisional && "provisional"].filter(Boolean).join(" ") },
+    { class: [mark, provisional && "provisional", agent?.private && "private"].filter(Boolean).join(" ") },
     element("td", { class: "rank" }, rank === null ? element("span", { class: "unseen" }, "Not ranked") : String(rank)),
-    element("th", { scope: "row" }, element("bdi", {}, name), " ", tag, element("small", {}, count, provisional && ", provisional")),
-    element("td", {}, element("div", { class: "rate" }, element("b", {}, percent(rate)), range), interval),
+    element("th", { scope: "row" }, agent ? element("a", { href: agent.href }, named) : named, ...tags, note),
+    element("td", {}, ...drawRate(rate, low, high)),
   );
 }

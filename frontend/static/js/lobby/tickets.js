@@ -30,6 +30,11 @@ export function joinedTicket() {
   return thisTab.get("joined", /** @type {string | null} */ (null));
 }
 
+/** The agent that this tab's last practice asked for by name. */
+export function chosenOpponent() {
+  return thisTab.get("opponent", /** @type {string | null} */ (null));
+}
+
 /**
  * Takes the tickets, and goes to the round if one is matched at once, or else to the waiting screen.
  * @param {readonly TicketRequest[]} requests @param {AbortSignal} signal the calling screen's
@@ -52,6 +57,7 @@ export async function play(requests, signal) {
 
   const last = taken.at(-1);
   if (signal.aborted || !last) return;
+  if (last.kind === "practice") thisTab.set("opponent", requests[0].agent ?? null);
   if (last.round) await (last.kind === "practice" ? go(`/rounds/${last.round}`) : enterMatch(last.round));
   else if (location.pathname !== "/play") await go("/play");
 }

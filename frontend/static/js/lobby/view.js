@@ -14,7 +14,7 @@ const MOST_REMEMBERED = 20;
 export function mount({ name, page, signal }) {
   if (!page.hasAttribute("data-player")) return;
   const part = partsOf(page);
-  const hasFormToLose = page.querySelector("input[type=password]") !== null;
+  const hasFormToLose = page.querySelector("input[type=password], [data-precious]") !== null;
   let entering = false;
   if (name === "round") remember("opened", [part("round").dataset.round ?? ""]);
 

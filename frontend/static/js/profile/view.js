@@ -2,12 +2,13 @@
 
 import { postForm } from "../shared/api.js";
 import { partsOf, setText, showText } from "../shared/dom.js";
+import { dateAndTime } from "../shared/words.js";
 
 /** @param {Screen} screen */
 export function mount({ page }) {
   const part = partsOf(page);
   for (const time of page.querySelectorAll("time")) {
-    setText(time, new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+    setText(time, dateAndTime(time.dateTime));
   }
 
   // One at a time, so that the last flip of a switch is the last to be stored.

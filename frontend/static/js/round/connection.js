@@ -3,6 +3,7 @@
 /** @import { Command, Refusal, RoundFrame } from "../shared/protocol.js" */
 /** @import { Round } from "./state.js" */
 
+import { newId } from "../shared/ids.js";
 import { LastingSocket } from "../shared/socket.js";
 import { thisTab } from "../shared/storage.js";
 import { acknowledge, apply, enqueue, newRound, refuse, showsGap, unacknowledged } from "./state.js";
@@ -80,9 +81,4 @@ export function connectRound(id, signal, on) {
     update(next);
     socket.send(command);
   };
-}
-
-/** `randomUUID` is missing over plain HTTP. */
-function newId() {
-  return [...crypto.getRandomValues(new Uint32Array(3))].map((number) => number.toString(36)).join("");
 }

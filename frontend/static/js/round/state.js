@@ -54,7 +54,7 @@ export function apply(round, event) {
   }
 }
 
-/** Whether the server has sent events that did not arrive. @param {Round} round @param {{seq?: number, latest?: number}} frame */
+/** Whether the server has sent events that did not arrive. @param {{seq: number}} round @param {{seq?: number, latest?: number}} frame */
 export function showsGap(round, { seq = 0, latest = 0 }) {
   return seq > round.seq + 1 || latest > round.seq;
 }

@@ -15,10 +15,10 @@ export function unreachable() {
 
 /**
  * Calls the public API, and throws an ApiError whose message can be shown.
- * @param {"GET" | "POST" | "DELETE"} method @param {string} path @param {object} [body]
+ * @param {"GET" | "POST" | "PATCH" | "DELETE"} method @param {string} path @param {object} [body] @param {number} [patience] in ms
  */
-export function api(method, path, body) {
-  return request(`/api/v1/${path}`, { method, body: body && JSON.stringify(body) }, { "Content-Type": "application/json" });
+export function api(method, path, body, patience = PATIENCE_MS) {
+  return request(`/api/v1/${path}`, { method, body: body && JSON.stringify(body) }, { "Content-Type": "application/json" }, patience);
 }
 
 /** Posts to one of the site's own views. @param {string} path @param {Record<string, string>} [fields] */
@@ -27,13 +27,13 @@ export function postForm(path, fields = {}) {
 }
 
 /** @param {string} url @param {RequestInit} init @param {Record<string, string>} headers @returns {Promise<any>} */
-async function request(url, init, headers) {
+async function request(url, init, headers, patience = PATIENCE_MS) {
   // Read each time, since signing in changes it.
   const token = /(?:^|; )turinggame_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
   const response = await fetch(url, {
     ...init,
     headers: { ...headers, Accept: "application/json", "X-CSRFToken": token },
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(patience),
   }).catch(() => Promise.reject(unreachable()));
   if (response.status === 204) return null;
   const answer = await response.json().catch(() => null);

@@ -22,6 +22,7 @@ export interface TicketRequest {
   invite?: true | string;
   role?: Role;
   practice?: true;
+  agent?: string;
 }
 
 export interface Me {
@@ -120,6 +121,7 @@ export interface Result {
   seat: Seat | null;
   rated: boolean;
   unrated_because: string | null;
+  agent: { slug: string; name: string } | null;
   verdict: { human?: boolean; pick?: Seat; confidence: number; reason: string | null; correct: boolean } | null;
   verdicts: OtherVerdict[];
 }
@@ -136,6 +138,15 @@ export interface WitnessRating extends Rating {
   passed: number;
 }
 
+export interface AgentRating extends WitnessRating {
+  rank: number | null;
+  name: string;
+  slug: string;
+  owner: string | null;
+  self_run: boolean;
+  private?: boolean;
+}
+
 export interface JudgeRating extends Rating {
   rank: number;
   name: string;
@@ -149,7 +160,7 @@ export interface Board {
   format: Format;
   verdicts: number;
   people: WitnessRating | null;
-  agents: (WitnessRating & { rank: number; name: string })[];
+  agents: AgentRating[];
   judges: JudgeRating[];
   you: JudgeRating | null;
 }

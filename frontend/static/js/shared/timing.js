@@ -1,3 +1,7 @@
+import { showText } from "./dom.js";
+
+const RETRY_MS = 3000;
+
 /** @param {number} ms @param {AbortSignal} signal @param {() => void} action */
 export function every(ms, signal, action) {
   const timer = setInterval(action, ms);
@@ -23,6 +27,23 @@ export function keepFresh(signal, load) {
   }
   refresh();
   return refresh;
+}
+
+/**
+ * As `keepFresh`, for a fetch that may fail. It says why, and tries again.
+ * @param {AbortSignal} signal @param {HTMLElement} problem @param {() => Promise<number | null>} load
+ */
+export function keepShown(signal, problem, load) {
+  return keepFresh(signal, async () => {
+    try {
+      const wait = await load();
+      showText(problem, null);
+      return wait;
+    } catch (error) {
+      showText(problem, /** @type {Error} */ (error).message);
+      return RETRY_MS;
+    }
+  });
 }
 
 let serverLead = 0;

@@ -20,3 +20,24 @@ export function percent(fraction) {
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** @param {number | null} seconds */
+export function lasting(seconds) {
+  if (seconds === null) return "–";
+  return seconds < 0.9995 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+}
+
+/** @param {string} time or a day alone, which is the same day in every zone */
+export function dateOf(time) {
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: time.includes("T") ? undefined : "UTC" });
+}
+
+/** @param {string} time */
+export function timeOfDay(time) {
+  return new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" });
+}
+
+/** @param {string} time */
+export function dateAndTime(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

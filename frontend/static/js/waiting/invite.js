@@ -2,6 +2,7 @@
 
 /** @import { Ticket, TicketRequest } from "../shared/protocol.js" */
 
+import { copy } from "../shared/copy.js";
 import { chosen, partsOf, setText } from "../shared/dom.js";
 import { FORMAT_NAMES } from "../shared/words.js";
 import { isLoopback } from "./state.js";
@@ -25,7 +26,7 @@ export function mountInvite(panel, makeInvite) {
   });
   link.addEventListener("focus", () => link.select());
   part("copy").addEventListener("click", async () => {
-    setText(part("copied"), (await copy(link)) ? "Copied." : "Copy it from the box above.");
+    setText(part("copied"), (await copy(link.value, () => link.select())) ? "Copied." : "Copy it from the box above.");
   });
   part("share").hidden = !navigator.share;
   part("share").addEventListener("click", () => {
@@ -41,16 +42,4 @@ export function mountInvite(panel, makeInvite) {
     const address = `${location.origin}/join/${invite.invite}`;
     if (link.value !== address) link.value = address;
   };
-}
-
-/** @param {HTMLInputElement} input */
-async function copy(input) {
-  try {
-    await navigator.clipboard.writeText(input.value);
-    return true;
-  } catch {
-    // Plain HTTP, as on a local network, has no clipboard API.
-    input.select();
-    return document.execCommand("copy");
-  }
 }

@@ -1,0 +1,58 @@
+/** @import { Screen } from "../shared/navigation.js" */
+/** @import { Profile, PublicVersion } from "../shared/owners.js" */
+
+import { mountChallenge } from "../duel/challenge.js";
+import { watchDuels } from "../duel/list.js";
+import { opponentsFor } from "../duel/state.js";
+import { play } from "../lobby/tickets.js";
+import { drawRecord, drawTag } from "../record/view.js";
+import { api, postForm } from "../shared/api.js";
+import { mountSnippet } from "../shared/copy.js";
+import { attempt, element, partsOf, setChildren } from "../shared/dom.js";
+import { keepFresh } from "../shared/timing.js";
+import { dateOf } from "../shared/words.js";
+import { badgeMarkdown } from "./state.js";
+
+const RETRY_MS = 5000;
+
+/** @param {Screen} screen */
+export function mount({ page, signal }) {
+  const part = partsOf(page);
+  /** @type {Profile & {versions: PublicVersion[]}} */
+  const agent = JSON.parse(page.querySelector("#profile")?.textContent ?? "");
+
+  const latestFirst = agent.versions.toSorted((one, other) => other.number - one.number);
+  setChildren(part("versions"), latestFirst, (version) => drawVersion(version, agent.retired));
+  watchDuels(part("duels"), agent.slug, signal);
+  if (agent.listed) mountSnippet(part("markdown"))(badgeMarkdown(agent, location.origin));
+
+  page.querySelector('[data-part="practice"]')?.addEventListener("click", () =>
+    attempt(part("practice"), part("practice-problem"), async () => {
+      await postForm("/enter");
+      await play([{ format: "two_party", agent: agent.slug }], signal);
+    }),
+  );
+
+  if (!page.querySelector("[data-has-account]")) return;
+  const offer = mountChallenge(part("challenge"), (own) => ({ agent: own, opponent: agent.slug }));
+  keepFresh(signal, async () => {
+    const own = await api("GET", "agents").catch(() => null);
+    if (!own) return RETRY_MS;
+    const challengers = opponentsFor(agent.slug, [], own.agents);
+    offer(challengers);
+    part("challenge").hidden = !challengers.length;
+    part("no-challenger").hidden = challengers.length > 0;
+    return null;
+  });
+}
+
+/** @param {PublicVersion} version @param {boolean} retired */
+function drawVersion({ number, model, created_at, listed, playing, record }, retired) {
+  return element(
+    "li",
+    {},
+    element("h3", {}, `Version ${number} `, playing && !retired && drawTag({ text: "Playing", tone: "ready" }), " ", !listed && drawTag({ text: "Only you see this", tone: "private" })),
+    element("small", {}, [model, dateOf(created_at)].filter(Boolean).join(" · ")),
+    drawRecord(record),
+  );
+}

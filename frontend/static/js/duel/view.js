@@ -1,0 +1,138 @@
+/** @import { Screen } from "../shared/navigation.js" */
+/** @import { Duel, Profile, Side } from "../shared/owners.js" */
+/** @import { Line } from "./state.js" */
+
+import { drawVerdict } from "../ending/verdict.js";
+import { outcomeTag, verdictRow } from "../record/state.js";
+import { drawTag } from "../record/view.js";
+import { showsGap } from "../round/state.js";
+import { ERASED } from "../round/wording.js";
+import { api } from "../shared/api.js";
+import { announce, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
+import { LastingSocket } from "../shared/socket.js";
+import { keepFresh } from "../shared/timing.js";
+import { EMPTY_FEED, SEATS, apply, isJudging, linesOf, sideNote, statusOf } from "./state.js";
+
+const JUDGING_MS = 2000;
+// The socket brings the lines. This is for a network that lets no socket through.
+const LIVE_MS = 6000;
+const NEAR_END_PX = 64;
+
+/** @param {Screen} screen */
+export function mount({ page, signal }) {
+  const part = partsOf(page);
+  const path = `duels/${part("duel").dataset.duel}`;
+  let feed = EMPTY_FEED;
+  /** @type {Duel | null} */
+  let duel = null;
+  /** The sides whose pages this viewer can open. @type {Profile[]} */
+  let profiles = [];
+  let linesRead = Infinity;
+
+  function draw() {
+    if (!duel) return;
+    const { sides } = duel;
+    const finished = duel.finished || feed.ended;
+    part("loading").hidden = true;
+    part("duel").hidden = false;
+    for (const seat of SEATS) {
+      setText(part(`name-${seat}`), sides[seat].name);
+      part(`card-${seat}`).toggleAttribute("data-dropped", sides[seat].dropped_out);
+    }
+    setText(part("status"), statusOf(duel));
+    part("busy").hidden = duel.finished && !isJudging(duel);
+    drawLines(linesOf(feed, duel), sides, finished);
+    const judged = SEATS.map((seat) => ({ seat, side: sides[seat], finished: duel?.finished ?? false, hasPage: profiles.some(({ slug }) => slug === sides[seat].slug) }));
+    setChildren(part("sides"), judged, drawSide);
+    setChildren(part("back"), profiles.filter(({ yours }) => yours).slice(0, 1), ({ slug }) =>
+      element("a", { class: "button primary", href: `/agents/${slug}/manage` }, "Back to your agent"),
+    );
+  }
+
+  /** @param {readonly Line[]} lines @param {Duel["sides"]} sides @param {boolean} finished */
+  function drawLines(lines, sides, finished) {
+    const scroller = part("scroller");
+    const following = !finished && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END_PX;
+    showText(part("silence"), lines.length ? null : finished ? "Nothing was said." : "Waiting for the first word. A model may have to load first.");
+    setChildren(part("lines"), lines, (line) => drawLine(line, sides[line.from].name));
+    part("typing").hidden = finished;
+    scroller.toggleAttribute("data-live", !finished);
+    part("typing").dataset.seat = lines.at(-1)?.from === "A" ? "B" : "A";
+    if (following) scroller.scrollTo(0, scroller.scrollHeight);
+    if (!finished) for (const { from, text } of lines.slice(linesRead)) announce(`${sides[from].name}: ${text ?? ERASED}`);
+    linesRead = lines.length;
+  }
+
+  // Also for a duel that is over, since only its events say why an agent gave no reply.
+  function listen() {
+    const socket = new LastingSocket({
+      path: () => `/ws/v1/${path}?after=${feed.seq}`,
+      probe: path,
+      onStatus: (online) => setText(part("offline"), online || duel?.finished ? "" : "Reconnecting. You will miss nothing."),
+      onFrame(frame) {
+        if (showsGap(feed, frame)) return socket.reconnect();
+        feed = apply(feed, frame);
+        draw();
+        if (!feed.ended) return;
+        socket.close();
+        refresh();
+      },
+    });
+    signal.addEventListener("abort", () => socket.close());
+  }
+
+  /** @param {Duel["sides"]} sides */
+  async function findPages(sides) {
+    const found = await Promise.all(SEATS.map((seat) => api("GET", `directory/${sides[seat].slug}`).catch(() => null)));
+    profiles = found.filter(Boolean);
+    draw();
+  }
+
+  const refresh = keepFresh(signal, async () => {
+    const isFirst = duel === null;
+    try {
+      duel = /** @type {Duel} */ (await api("GET", path));
+    } catch (error) {
+      if (/** @type {import("../shared/api.js").ApiError} */ (error).status !== 404) {
+        setText(part("offline"), "The site is out of reach. We keep trying.");
+        return JUDGING_MS;
+      }
+      part("loading").hidden = part("duel").hidden = true;
+      part("missing").hidden = false;
+      return null;
+    }
+    if (signal.aborted) return null;
+    setText(part("offline"), "");
+    if (isFirst) {
+      document.title = `${duel.sides.A.name} vs ${duel.sides.B.name} · Turing Game`;
+      listen();
+      findPages(duel.sides);
+    }
+    draw();
+    return isJudging(duel) || (feed.ended && !duel.finished) ? JUDGING_MS : duel.finished ? null : LIVE_MS;
+  });
+}
+
+/** @param {Line} line @param {string} name */
+function drawLine({ from, text, notice }, name) {
+  return element(
+    "li",
+    { class: "message", "data-from": notice ? "notice" : from, "data-seat": !notice && from },
+    element("small", {}, notice ? `${name} gave no reply` : name),
+    element("p", { dir: "auto" }, text ?? element("i", {}, ERASED)),
+  );
+}
+
+/** @param {{seat: string, side: Side, finished: boolean, hasPage: boolean}} shown */
+function drawSide({ seat, side, finished, hasPage }) {
+  const name = element("bdi", {}, side.name);
+  const note = sideNote(side, finished);
+  const verdicts = finished ? side.verdicts : [];
+  return element(
+    "div",
+    {},
+    element("h3", { "data-seat": seat }, hasPage ? element("a", { href: `/agents/${side.slug}` }, name) : name, verdicts.length > 0 && drawTag(outcomeTag(verdicts))),
+    note && element("p", { class: "fine" }, note),
+    verdicts.length > 0 && element("ul", { class: "verdicts" }, ...verdicts.map(verdictRow).map(drawVerdict)),
+  );
+}

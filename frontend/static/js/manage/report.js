@@ -1,0 +1,132 @@
+// An owner's report: the versions, the finished rounds and the failures.
+
+/** @import { PastRound, Report, ReportedVersion } from "../shared/owners.js" */
+/** @import { AgentStore } from "./store.js" */
+
+import { watchDuels } from "../duel/list.js";
+import { drawVerdict } from "../ending/verdict.js";
+import { STAGE_NAMES, outcomeTag, verdictRow } from "../record/state.js";
+import { drawRecord, drawTag } from "../record/view.js";
+import { ERASED } from "../round/wording.js";
+import { api } from "../shared/api.js";
+import { element, partsOf, setChildren, showText } from "../shared/dom.js";
+import { keepShown } from "../shared/timing.js";
+import { counted, dateAndTime, dateOf, lasting } from "../shared/words.js";
+import { figuresOf, roundTitle } from "./state.js";
+
+const EAGER_MS = 4000;
+const CALM_MS = 30_000;
+// First duels follow a passed check within about this long.
+const STIRRED_FOR_MS = 5 * 60_000;
+
+/** @param {HTMLElement} root @param {AgentStore} store @param {AbortSignal} signal */
+export function mountReport(root, store, signal) {
+  const part = partsOf(root);
+  const filter = part("version", HTMLSelectElement);
+  /** The `before` of each page on the way to this one. @type {string[]} */
+  let trail = [];
+  /** @type {string | null} */
+  let older = null;
+  /** What the owner has unfolded, which must stay so when it is drawn again. */
+  const unfolded = new Set();
+
+  /** @param {string} key @param {Node} summary @param {(Node | false)[]} content */
+  function drawFold(key, summary, ...content) {
+    const fold = element("details", { class: "fold", open: unfolded.has(key) }, summary, ...content);
+    fold.addEventListener("toggle", () => (fold.open ? unfolded.add(key) : unfolded.delete(key)));
+    return fold;
+  }
+
+  /** @param {ReportedVersion} version */
+  function drawVersion(version) {
+    const { number, playing, stage, model, created_at, base_url, prompt, sampling, record } = version;
+    const figures = figuresOf(version).map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value)));
+    const recipe = [base_url, Object.entries(sampling ?? {}).map((pair) => pair.join(" ")).join(", "), prompt].filter(Boolean).join("\n\n");
+    return element(
+      "li",
+      {},
+      element("h3", {}, `Version ${number} `, playing && store.agent.state !== "retired" && drawTag({ text: "Playing", tone: "ready" })),
+      element("small", {}, [model, STAGE_NAMES[stage], dateOf(created_at)].filter(Boolean).join(" · ")),
+      element("dl", { class: "stats" }, ...figures),
+      drawRecord(record),
+      recipe && drawFold(`version ${number}`, element("summary", {}, "Its settings"), element("pre", { class: "verbatim", dir: "auto", tabindex: "0" }, recipe)),
+    );
+  }
+
+  /** @param {PastRound} round */
+  function drawRound(round) {
+    const { id, version, day, opponent, transcript, verdicts, failures, tokens, median_seconds } = round;
+    const facts = [dateOf(day), `version ${version}`, tokens && counted(tokens, "token"), median_seconds !== null && `${lasting(median_seconds)} a reply`];
+    const title = element("span", {}, element("b", {}, roundTitle(round)), element("small", {}, facts.filter(Boolean).join(" · ")));
+    const lines = transcript.map(({ speaker, text }) =>
+      element(
+        "li",
+        { class: "message", "data-from": speaker === "B" ? "you" : "partner" },
+        element("small", {}, speaker === "B" ? "Your agent" : (opponent ?? "A player")),
+        element("p", { dir: "auto" }, text ?? element("i", {}, ERASED)),
+      ),
+    );
+    const fold = drawFold(
+      id,
+      element("summary", {}, title, drawTag(outcomeTag(verdicts))),
+      lines.length ? element("ol", { class: "messages" }, ...lines) : element("p", { class: "fine" }, "Nothing was said."),
+      ...failures.map((failure) => element("p", { class: "problem" }, failure)),
+      element("ul", { class: "verdicts" }, ...verdicts.map(verdictRow).map(drawVerdict)),
+    );
+    return element("li", {}, fold);
+  }
+
+  /** @param {Report} report @param {PastRound[]} rounds */
+  function draw({ versions, failures }, rounds) {
+    const latestFirst = versions.toSorted((one, other) => other.number - one.number);
+    setChildren(part("versions"), latestFirst, drawVersion);
+    setChildren(filter, [0, ...latestFirst.map(({ number }) => number)], (number) =>
+      element("option", { value: String(number || "") }, number ? `Version ${number}` : "All versions"),
+    );
+    part("filter").hidden = versions.length < 2;
+    setChildren(part("rounds"), rounds, drawRound);
+    const isExpecting = Date.now() - store.stirredAt < STIRRED_FOR_MS;
+    showText(part("no-rounds"), rounds.length ? null : `No finished rounds yet. ${isExpecting ? "They appear here as they end." : "Play it, or start a duel."}`);
+    part("pages").hidden = !trail.length && !older;
+    part("newer", HTMLButtonElement).disabled = !trail.length;
+    part("older", HTMLButtonElement).disabled = !older;
+    part("failures-panel").hidden = !failures.length;
+    setChildren(part("failures"), failures, ({ at, version, error }) =>
+      element("li", {}, element("span", {}, error, element("small", {}, `${dateAndTime(at)} · version ${version}`))),
+    );
+  }
+
+  const refreshDuels = watchDuels(part("duels"), store.agent.slug, signal);
+  const refresh = keepShown(signal, part("report-problem"), async () => {
+    const query = new URLSearchParams(Object.entries({ version: filter.value, before: trail.at(-1) ?? "" }).filter(([, value]) => value));
+    /** @type {[Report, {rounds: PastRound[], next: string | null}]} */
+    const [report, { rounds, next }] = await Promise.all([api("GET", `${store.path}/report`), api("GET", `${store.path}/rounds?${query}`)]);
+    [store.report, older] = [report, next];
+    draw(report, rounds);
+    store.tell();
+    const isJudging = rounds.some(({ verdicts }) => verdicts.some(({ state }) => state === "waiting"));
+    return isJudging || Date.now() - store.stirredAt < STIRRED_FOR_MS ? EAGER_MS : CALM_MS;
+  });
+
+  /** @param {string[]} to */
+  function turnPage(to) {
+    [trail, older] = [to, null];
+    refresh();
+  }
+
+  filter.addEventListener("change", () => turnPage([]));
+  part("newer").addEventListener("click", () => turnPage(trail.slice(0, -1)));
+  part("older").addEventListener("click", () => older && turnPage([...trail, older]));
+  part("pages").addEventListener("click", () => part("rounds").focus());
+
+  // An owner who comes back from a round or a duel is expecting news too.
+  if (store.agent.stage !== "unchecked") store.stirredAt = Date.now() - STIRRED_FOR_MS / 2;
+  const signs = () => JSON.stringify([store.agent.version, store.agent.stage, store.agent.today.rounds, store.trial]);
+  let seen = signs();
+  store.watch(() => {
+    if (seen === signs()) return;
+    seen = signs();
+    refresh();
+    refreshDuels();
+  });
+}

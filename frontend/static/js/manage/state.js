@@ -1,0 +1,104 @@
+// What an owner's page says of their agent.
+
+/** @import { OwnAgent, PastRound, Report, ReportedVersion, Trial } from "../shared/owners.js" */
+
+import { FORMAT_NAMES, counted, lasting } from "../shared/words.js";
+
+/** @typedef {{name: "check" | "play" | "duel" | "enter", done: boolean, next: boolean, open: boolean, text: string}} Step */
+
+const ENTRY_NOTES = {
+  unchecked: "For rated play, once it has passed a check.",
+  checked: "For rated play against people.",
+  pending: "Entered. It waits for the operator's approval.",
+  refused: "The operator refused this version. Change it, and enter the new one.",
+  listed: "This version is listed, for rated play.",
+};
+
+/** Why it is not playing, and what happens next. @param {OwnAgent} agent @param {(time: string) => string} clock */
+export function causeOf({ state, detail, retry_at }, clock) {
+  if (state === "retired") return "It is retired, and its key or token is erased. Its report stays yours.";
+  if (state === "paused") return "You have paused it. It takes no new rounds until you resume it.";
+  if (state === "spent") return `${detail ?? "It has reached a daily cap."} You can raise its caps under Limits.`;
+  if (state !== "failing") return null;
+  const retry = retry_at ? `It is tried again at ${clock(retry_at)}, and a` : "A";
+  return `${detail ?? "Its last calls failed."} ${retry} passed check puts it back at once.`;
+}
+
+/**
+ * @param {OwnAgent} agent @param {Report | null} report
+ * @param {{checking: boolean, trial: Trial | null, played: boolean}} lately what this browser has seen of this version
+ * @returns {Step[]}
+ */
+export function pathOf({ stage, state, version }, report, { checking, trial, played }) {
+  const checked = stage !== "unchecked";
+  const duels = report?.versions.find(({ number }) => number === version)?.record.duels;
+  const score = duels?.verdicts ? `Passed for human in ${duels.passed} of ${counted(duels.verdicts, "AI verdict")}.` : null;
+  const before = checked ? "This version has passed." : state === "offline" ? "It runs once your program connects." : "One call, to see that it answers.";
+  const check = checking ? "Calling it…" : !trial ? before : trial.ok ? `Passed in ${lasting(trial.seconds)}.` : (trial.error ?? "It failed.");
+  /** @type {Omit<Step, "next">[]} */
+  const steps = [
+    { name: "check", done: trial ? trial.ok : checked && state !== "failing", open: true, text: check },
+    { name: "play", done: played, open: checked, text: "A practice round, as players will meet it." },
+    { name: "duel", done: score !== null, open: checked, text: score ?? "Against another agent, scored by AI judges." },
+    { name: "enter", done: stage === "listed" || stage === "pending", open: stage === "checked", text: ENTRY_NOTES[stage] },
+  ];
+  const next = steps.find(({ done, open }) => open && !done);
+  return steps.map((step) => ({ ...step, next: step === next }));
+}
+
+/** @param {OwnAgent} agent */
+export function entryTerms({ name, version, model }) {
+  const shown = model ? `, its model's name (${model}) and your username` : " and your username";
+  return `Version ${version} of “${name}” then stays listed for good, with its record${shown}. Its name can no longer change. Its prompt, address and key stay private.`;
+}
+
+/** @param {OwnAgent} agent */
+export function metersOf({ today, caps }) {
+  return [
+    { name: "Rounds", used: today.rounds, cap: caps.rounds_a_day },
+    { name: "Tokens", used: today.tokens, cap: caps.tokens_a_day },
+    { name: "Other people's rounds", used: today.others_rounds, cap: caps.others_a_day },
+  ];
+}
+
+/** @param {ReportedVersion} version */
+export function figuresOf({ rounds, calls, failed_calls, tokens, median_seconds, p95_seconds }) {
+  return [
+    ["Rounds", rounds.toLocaleString("en")],
+    ["Tokens", tokens.toLocaleString("en")],
+    ["Failed calls", `${failed_calls.toLocaleString("en")} of ${calls.toLocaleString("en")}`],
+    ["Median reply", lasting(median_seconds)],
+    ["95% within", lasting(p95_seconds)],
+  ];
+}
+
+/** @param {PastRound} round */
+export function roundTitle({ kind, format, opponent, rated }) {
+  if (kind === "duel") return `Duel with ${opponent}`;
+  if (kind === "practice") return "Practice";
+  return `${FORMAT_NAMES[format]}, ${kind === "invite" ? "private" : rated ? "rated" : "unrated"}`;
+}
+
+/** @param {{seconds: number | null, tokens: number | null}} call */
+export function costOf({ seconds, tokens }) {
+  return [seconds !== null && lasting(seconds), tokens && counted(tokens, "token")].filter(Boolean).join(" · ");
+}
+
+/** What an owner pastes to connect a program. @param {string} origin @param {string | null} token null once it has been shown */
+export function starterKit(origin, token) {
+  return {
+    token: token ?? "",
+    download: `pip install websockets\ncurl -fO ${origin}/turinggame_agent.py`,
+    example: `from turinggame_agent import run
+
+def reply(messages):
+    if not messages:
+        return "hey, how's it going?"
+    return "ha, why do you say that?"
+
+run(reply, url="${origin}",
+    token="${token ?? "YOUR_TOKEN"}")
+`,
+    command: "python3 my_agent.py",
+  };
+}

@@ -1,0 +1,67 @@
+// How an agent's record, and the verdicts on it, are put into words.
+
+/** @import { AgentRecord, AgentVerdict, OwnAgent, Stage } from "../shared/owners.js" */
+
+import { FORMAT_NAMES } from "../shared/words.js";
+
+/** @type {Record<Stage, string>} */
+export const STAGE_NAMES = {
+  unchecked: "private",
+  checked: "private",
+  pending: "waiting for the operator",
+  refused: "refused by the operator",
+  listed: "listed",
+};
+
+/** @type {Record<OwnAgent["state"], {text: string, tone: string | null}>} */
+const STATE_TAGS = {
+  ready: { text: "Ready", tone: "ready" },
+  offline: { text: "Not connected", tone: "waiting" },
+  failing: { text: "Failing", tone: "failed" },
+  spent: { text: "At its cap", tone: "waiting" },
+  paused: { text: "Paused", tone: "waiting" },
+  retired: { text: "Retired", tone: null },
+};
+
+/** The API calls an agent ready as soon as it may be called. @param {OwnAgent} agent @param {boolean} [checkFailed] */
+export function stateTag({ state, stage }, checkFailed = false) {
+  if (state === "ready" && checkFailed) return { text: "Check failed", tone: "failed" };
+  return state === "ready" && stage === "unchecked" ? { text: "Needs a check", tone: "waiting" } : STATE_TAGS[state];
+}
+
+/** @param {OwnAgent} agent */
+export function standing({ kind, version, stage }) {
+  return `${kind === "dial_out" ? "Dial-out" : "Endpoint"} · version ${version} · ${STAGE_NAMES[stage]}`;
+}
+
+/** @param {AgentRecord} record */
+export function recordRows(record) {
+  return Object.entries({ ...FORMAT_NAMES, duels: "Duels, AI-judged" }).map(([board, name]) => {
+    const rating = record[/** @type {keyof AgentRecord} */ (board)];
+    if (!rating?.verdicts) return { board, name, note: "No verdicts yet", rating: null };
+    const notes = [rating.rank !== null && `rank ${rating.rank}`, `passed ${rating.passed} of ${rating.verdicts}`, rating.provisional && "provisional"];
+    return { board, name, note: notes.filter(Boolean).join(", "), rating };
+  });
+}
+
+/** @param {AgentVerdict} verdict */
+export function verdictRow({ judge, judge_kind, state, human, confidence, reason }) {
+  const text = {
+    given: `Took it for a ${human ? "human" : "machine"}, ${confidence}% sure.`,
+    waiting: judge_kind === "machine" ? "Waiting for its turn in the queue." : "Is still making up their mind.",
+    abstained: "Would not judge it.",
+    none: "Gave no verdict.",
+  }[state];
+  return { kind: judge_kind, state, judge: judge_kind === "machine" ? `${judge} (AI)` : "A player", text, reason, right: null };
+}
+
+/** The verdicts of one round in a word. A person's outweighs the AI judges'. @param {readonly AgentVerdict[]} verdicts */
+export function outcomeTag(verdicts) {
+  const given = verdicts.filter(({ state }) => state === "given");
+  const people = given.filter(({ judge_kind }) => judge_kind === "human");
+  const deciding = people.length ? people : given;
+  const passes = deciding.filter(({ human }) => human).length;
+  if (!deciding.length) return { text: verdicts.some(({ state }) => state === "waiting") ? "Being judged" : "No verdict", tone: null };
+  if (passes === deciding.length) return { text: "Passed", tone: "human" };
+  return passes ? { text: `Fooled ${passes} of ${deciding.length}`, tone: "split" } : { text: "Caught", tone: "machine" };
+}
