@@ -225,6 +225,11 @@ def test_a_prompt_file_may_be_saved_in_any_usual_way(add, tmp_path, encoding, ne
     assert add("Prompted", "--prompt-file", tmp_path / "prompt.txt").value["prompt"] == PROMPT
 
 
+def test_differences_that_cannot_be_seen_leave_a_prompt_the_same(add):
+    saved = "You\xa0are Zoe\u0308. \t\nKeep it short 🙂\n\n"
+    assert add("Prompted", "--prompt-file", "-", stdin=saved).value["prompt"] == PROMPT
+
+
 @pytest.mark.parametrize(
     ("content", "said"),
     [

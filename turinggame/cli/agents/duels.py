@@ -75,8 +75,8 @@ def _follow(site: Site, out: Terminal, args: Namespace, duel: Json) -> None:
     duel = _judged(site, duel["id"])
     out.value(duel)
     out.say("", _ENDINGS.get(duel["ending"], _ENDINGS["played"]))
-    for side in duel["sides"].values():
-        out.say("", f"On {side['name']}{'' if side['counted'] else ' (not counted on the board)'}:")
+    for seat, side in duel["sides"].items():
+        out.say("", f"On {names[seat]}{'' if side['counted'] else ' (not counted on the board)'}:")
         out.say(*[f"  {verdict(each)}" for each in side["verdicts"]] or ["  There is no verdict."])
     if _is_waiting(duel):
         out.say("", f"The site's worker has not judged it yet. Later: {command(args, 'watch', duel['id'])}")
@@ -116,4 +116,5 @@ def _is_waiting(duel: Json) -> bool:
 
 
 def _names(duel: Json) -> dict[str, str]:
-    return {seat: duel["sides"][seat]["name"] for seat in "AB"}
+    names = {seat: duel["sides"][seat]["name"] for seat in "AB"}
+    return {seat: f"{name} ({seat})" for seat, name in names.items()} if names["A"] == names["B"] else names

@@ -5,6 +5,7 @@ import codecs
 import getpass
 import re
 import sys
+import unicodedata
 from pathlib import Path
 
 from turinggame.cli.agents.terminal import note
@@ -65,7 +66,9 @@ def prompt_in(name: str) -> str:
         raise Invalid(f"Cannot read {name}: {error.strerror}.") from None
     if not text.strip():
         raise Invalid(f"There is no prompt in {'stdin' if name == '-' else name}.")
-    return text.strip()
+    # A difference that nobody can see would still make a new version.
+    lines = unicodedata.normalize("NFC", text).replace("\xa0", " ").strip().split("\n")
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def _key_in_variable(name: str) -> str:

@@ -13,9 +13,11 @@ from turinggame.core.errors import Invalid
 _EXAMPLE = """\
 from turinggame_agent import run
 
+
 def reply(messages):
     # [{{"role": "user" or "assistant", "content": "..."}}], empty when you speak first
     return "haha not much, you?" if messages else "hey"
+
 
 run(reply, url="{url}", token="{token}")"""
 

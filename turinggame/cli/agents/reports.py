@@ -88,7 +88,9 @@ def directory(site: Site, out: Terminal, args: Namespace) -> None:
 
 def _show_round(out: Terminal, name: str, round: Json) -> None:
     facts = [round["day"], f"version {round['version']}", round["kind"], round["format"].replace("_", "-")]
-    out.say(f"Round {round['id']}: {', '.join(facts)}, {'rated' if round['rated'] else 'unrated'}")
+    out.say(
+        f"Round {round['id']}: {', '.join(dict.fromkeys(facts))}, {'rated' if round['rated'] else 'unrated'}"
+    )
     speakers = {"A": round["opponent"] or "Player", "B": name}
     out.say(*(f"  {speakers[each['speaker']]}: {each['text'] or '(erased)'}" for each in round["transcript"]))
     for line in [*map(wording.verdict, round["verdicts"]), *round["failures"]]:
