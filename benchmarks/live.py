@@ -15,13 +15,9 @@ Exits 1 if a part failed, or lost, repeated or refused a message. A missed targe
 
 import argparse
 import json
-import os
-import platform
-import resource
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -32,7 +28,7 @@ import uvloop
 PROJECT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(PROJECT))
 
-from benchmarks.load import report, starting  # noqa: E402
+from benchmarks.load import report, running, starting  # noqa: E402
 from benchmarks.load.measuring import Size, measure  # noqa: E402
 from benchmarks.load.servers import SERVERS  # noqa: E402
 from benchmarks.load.sockets import Failed  # noqa: E402
@@ -48,17 +44,17 @@ def main() -> int:
         parts.append("clone")
     if "textbook" in parts and not shutil.which("redis-server"):
         parser.error("the textbook relay needs redis-server. Install it, or leave that out with --only")
-    if not _allow_open_files(2 * args.rounds + 1000):
+    if not running.allow_open_files(2 * args.rounds + 1000):
         parser.error(f"`ulimit -Hn` is too low for {args.rounds:,} rounds")
-    _isolate_environment()
-    results = report.Results(Size(args.rounds, args.rate, args.seconds, args.in_flight), _machine())
+    running.isolate_environment()
+    results = report.Results(Size(args.rounds, args.rate, args.seconds, args.in_flight), running.machine())
     for part in parts:
         print(f"{part}:", file=sys.stderr, flush=True)
         with tempfile.TemporaryDirectory(prefix=f"turinggame-{part}-", dir=args.folder) as folder:
             try:
                 uvloop.run(_run(part, Path(folder), results))
             except* (Failed, AssertionError, OSError, httpx.HTTPError, psutil.Error) as errors:
-                results.failures[part] = _describe(errors.exceptions[0], Path(folder))
+                results.failures[part] = running.describe(errors.exceptions[0], Path(folder))
     if args.json:
         print(json.dumps(asdict(results) | {"targets": [asdict(t) for t in report.targets(results)]}))
     else:
@@ -76,70 +72,35 @@ async def _run(part: str, folder: Path, results: report.Results) -> None:
             results.servers[part] = await measure(server, results.size)
 
 
-def _describe(error: BaseException, folder: Path) -> str:
-    """With the end of the server's log, which is about to be removed."""
-    logs = [log.read_text(errors="replace")[-2000:] for log in folder.glob("serve-*.log")]
-    return "\n".join([str(error) or type(error).__name__, *logs]).strip()
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add = parser.add_argument
     add("--only", nargs="+", choices=[*PARTS, "clone"], help="run these parts alone")
     add("--fresh-clone", action="store_true", help="also time a clone of the last commit to its first reveal")
-    add("--rounds", type=_within(int, 2, 5000), default=report.FULL_ROUNDS, help="default %(default)s")
+    add("--rounds", type=running.within(int, 2, 5000), default=report.FULL_ROUNDS, help="default %(default)s")
     add(
-        "--rate", type=_within(int, 1, 10_000), default=report.FULL_RATE, help="a second; default %(default)s"
+        "--rate",
+        type=running.within(int, 1, 10_000),
+        default=report.FULL_RATE,
+        help="a second; default %(default)s",
     )
-    add("--seconds", type=_within(float, 0.1, 60), default=10, help="of each trial; default %(default)s")
+    add(
+        "--seconds",
+        type=running.within(float, 0.1, 60),
+        default=10,
+        help="of each trial; default %(default)s",
+    )
     add(
         "--in-flight",
         nargs="+",
-        type=_within(int, 1, 2000),
+        type=running.within(int, 1, 2000),
         default=[8, 64, 512],
         metavar="N",
         help="a throughput trial for each; default 8 64 512",
     )
-    add("--folder", type=_folder, help="where the databases go; the disk's speed counts")
+    add("--folder", type=running.folder_named, help="where the databases go; the disk's speed counts")
     add("--json", action="store_true", help="print JSON")
     return parser
-
-
-def _within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= kind(text) <= high:
-            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
-        return kind(text)
-
-    return number
-
-
-def _folder(text: str) -> Path:
-    if not Path(text).is_dir():
-        raise argparse.ArgumentTypeError(f"{text} is not a folder")
-    return Path(text).resolve()
-
-
-def _allow_open_files(needed: int) -> bool:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    try:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, needed), hard))
-    except ValueError:
-        return False
-    return True
-
-
-def _isolate_environment() -> None:
-    """The servers run this checkout's code, and never reach your database, your data or a paid model."""
-    for name in set(os.environ) - {"TURINGGAME_OFFLINE"}:
-        if name.startswith(("TURINGGAME_", "OPENAI_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL")):
-            del os.environ[name]
-    os.environ["PYTHONPATH"] = str(PROJECT)
-
-
-def _machine() -> str:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return f"{platform.system()} {platform.machine()}, {cores} cores, Python {platform.python_version()}"
 
 
 if __name__ == "__main__":

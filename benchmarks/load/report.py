@@ -66,10 +66,10 @@ def as_text(results: Results) -> str:
         rows = [
             [label, *map(cell, results.servers.values())] for label, cell in _rows(results.size.rate).items()
         ]
-        parts.append(_table([["", *results.servers], *rows]))
+        parts.append(table([["", *results.servers], *rows]))
     verdicts = {True: "met", False: "MISSED", None: "not judged at this size"}
     if rows := [[t.name, t.goal, _number(t.measured), verdicts[t.met]] for t in targets(results)]:
-        parts.append(_table([["target", "goal", "measured", ""], *rows]))
+        parts.append(table([["target", "goal", "measured", ""], *rows]))
     return "\n\n".join(parts + [f"FAULT in {fault}" for fault in faults(results)])
 
 
@@ -96,7 +96,7 @@ def _number(value: float | None, places: int = 1) -> str:
     return "undelivered" if value is None else f"{value:,.{places}f}"
 
 
-def _table(rows: list[list[str]]) -> str:
+def table(rows: list[list[str]]) -> str:
     """Markdown that also reads well on a terminal."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [rows[0], ["-" * width for width in widths], *rows[1:]]

@@ -57,7 +57,7 @@ class Traffic:
     def send(self, seat: Seat, due: float) -> Message:
         self._sent += 1
         self._unsettled += 1
-        message = Message(_text(self._sent), seat, due)
+        message = Message(text_for(self._sent), seat, due)
         self._by_id[self._sent] = self._by_text[message.text] = message
         frame = {"type": "say", "id": self._sent, "text": message.text}
         if seat.to:
@@ -143,5 +143,5 @@ def delay_ms(messages: Sequence[Message], fraction: float) -> float | None:
     return 1000 * delay if math.isfinite(delay) else None
 
 
-def _text(number: int) -> str:
+def text_for(number: int) -> str:
     return " ".join([_WORDS[number >> 5 * place & 31] for place in range(_WORDS_A_TEXT)])
