@@ -1,0 +1,177 @@
+"""Schemathesis against the real server. `SCHEMA_EXAMPLES=200 pytest tests/test_schema.py` digs deeper."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from contextlib import ExitStack
+
+import pytest
+import requests
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from tests.support.endpoints import MockServer
+from tests.support.players import Player
+from tests.support.services import postgres, redis_server
+from tests.support.shared import PROJECT
+from tests.support.site import Site, eventually, site_env
+
+EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", 10))
+# PostgreSQL refuses text that SQLite takes, so it gets the same calls.
+STORES = ["embedded", "postgres"]
+CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+OWNER = {"username": "ada", "password": "correct horse battery"}
+CAPS = {"rounds_at_once": 500, "rounds_a_day": 10**6, "tokens_a_day": 10**9}
+FOR_OPERATORS = {"GET /api/v1/approvals", "POST /api/v1/agents/{slug}/approval"}
+
+
+class World:
+    """An owner with two agents, a ticket, a finished round and a duel, so that calls get past the 404s."""
+
+    def __init__(self, site, mock):
+        self.site, self.mock = site, mock
+        self.owner = owner = Player(
+            site.url, Player(site.url).post("accounts", consent=True, **OWNER)["token"]
+        )
+        self.endpoint, self.spare = self._endpoint_agent("Parrot"), self._endpoint_agent("Spare")
+        self.dial_out = owner.post("agents", name="Caller", kind="dial_out")["slug"]
+        assert owner.http.post(f"agents/{self.endpoint}/check", json={}).json()["ok"]
+        self.duel = owner.post("duels", agent=self.endpoint, opponent="eliza")["id"]
+        chair = owner.practise(self.endpoint)
+        for text in ["Hello, how has your day been?", "I feel like a long walk", "What about you?"]:
+            chair.say(text)
+            chair.hear("partner")
+        chair.judge(human=False)
+        chair.close()
+        self.round = chair.round_id
+        eventually(lambda: owner.get(f"duels/{self.duel}")["finished"], what="the duel")
+        self.ticket = owner.ticket(invite=True)["id"]
+
+    def _endpoint_agent(self, name):
+        terms = {"kind": "openai", "base_url": self.mock.url, "model": "mock", "caps": CAPS}
+        return self.owner.post("agents", name=name, **terms)["slug"]
+
+    def real_paths(self, operation):
+        """Changes go to a spare agent, so that the one with a record keeps playing."""
+        if "{slug}" in operation.path:
+            endpoint = self.spare if operation.method in ("patch", "delete") else self.endpoint
+            return [{"slug": endpoint}, {"slug": self.dial_out}]
+        for word, id in {"tickets": self.ticket, "rounds": self.round, "duels": self.duel}.items():
+            if operation.path.endswith(f"/{word}/{{id}}"):
+                return [{"id": id}]
+        return [{}]
+
+    def real_fields(self, operation):
+        """What a body needs to be accepted, and no generator would hit on."""
+        return {
+            "POST /api/v1/guests": {"consent": True},
+            "POST /api/v1/accounts": {"consent": True, "username": "grace", "password": OWNER["password"]},
+            "POST /api/v1/tokens": OWNER,
+            "POST /api/v1/agents": {
+                "name": "Fresh",
+                "kind": "openai",
+                "base_url": self.mock.url,
+                "model": "m",
+            },
+            "POST /api/v1/tickets": {"format": "two_party", "agent": self.endpoint},
+            "POST /api/v1/duels": {"agent": self.endpoint, "opponent": "eliza"},
+        }.get(operation.label, {})
+
+    def disarm(self, case):
+        """The site calls an agent's base URL, so a generated one must never be an address."""
+        if isinstance(case.body, dict) and ":" in repr(case.body.get("base_url")):
+            case.body = case.body | {"base_url": self.mock.url}
+        return case
+
+    def sign(self, request):
+        """Sees each request as it leaves, so it is also the last check on its base URL."""
+        assert request.url.startswith(f"{self.site.url}/")
+        try:
+            base_url = json.loads(request.body)["base_url"]
+        except (ValueError, TypeError, KeyError):
+            base_url = None
+        assert base_url == self.mock.url or ":" not in repr(base_url), "a generated address was nearly sent"
+        request.headers["Authorization"] = f"Bearer {self.owner.token}"
+        return request
+
+
+@pytest.fixture(params=STORES)
+def world(request, tmp_path):
+    env = {
+        "TURINGGAME_ALLOW_PRIVATE_ENDPOINTS": 1,
+        "TURINGGAME_DUELS_A_DAY": 0,
+        "TURINGGAME_RATE_FACTOR": 1000,
+        "TURINGGAME_TIME_SCALE": 0.1,
+    }
+    with ExitStack() as stack:
+        if request.param == "postgres":
+            env["DATABASE_URL"] = stack.enter_context(postgres(tmp_path)).url
+            env["REDIS_URL"] = stack.enter_context(redis_server(tmp_path)).url
+        mock = stack.enter_context(MockServer())
+        yield World(stack.enter_context(Site(tmp_path, **env)), mock)
+
+
+def test_the_schema_is_valid_and_made_with_no_warning(tmp_path):
+    command = [sys.executable, PROJECT / "manage.py", "spectacular", "--validate", "--fail-on-warn"]
+    run = subprocess.run(command, env=site_env(tmp_path), capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "/api/v1/agents/{slug}/check" in run.stdout
+
+
+@pytest.mark.timeout(240 + 3 * EXAMPLES)
+def test_every_answer_fits_the_schema(world):
+    schema = schemathesis.openapi.from_dict(world.owner.get("schema"))
+    operations = [result.ok() for result in schema.get_all_operations()]
+    # What is deleted is gone for the calls after it.
+    operations.sort(key=lambda operation: operation.method == "delete")
+    faults, never_accepted = {}, set()
+    with requests.Session() as session:
+        session.trust_env, session.auth = False, world.sign
+        for operation in operations:
+            statuses = Counter()
+            try:
+                _fuzz(world, operation, session, statuses)
+            except (Exception, schemathesis.errors.FailureGroup) as fault:
+                faults[operation.label] = (
+                    [str(each) for each in getattr(fault, "exceptions", [fault])],
+                    str(fault)[-600:],
+                )
+            print(operation.label, dict(statuses))
+            if not any(status < 300 for status in statuses):
+                never_accepted.add(operation.label)
+    assert not faults, json.dumps(faults, indent=1)
+    assert never_accepted == FOR_OPERATORS
+    assert "Traceback" not in world.site.output
+
+
+def _fuzz(world, operation, session, statuses):
+    def send(case):
+        response = case.call(world.site.url, session, allow_redirects=False)
+        statuses[response.status_code] += 1
+        case.validate_response(response, checks=CHECKS)
+
+    paths, fields = world.real_paths(operation), world.real_fields(operation)
+
+    @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(
+        case=st.one_of([operation.as_strategy(mode) for mode in GenerationMode]),
+        path=st.sampled_from([*paths, *paths, {}]),
+        is_helped=st.booleans(),
+    )
+    def generated(case, path, is_helped):
+        case.path_parameters = {**case.path_parameters, **path}
+        if is_helped and isinstance(case.body, dict):
+            case.body = case.body | fields
+        send(world.disarm(case))
+
+    generated()
