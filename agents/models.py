@@ -58,6 +58,9 @@ class Registration(models.Model):
 
     # Opens only for the playing version's base URL.
     sealed_key = models.TextField(blank=True)
+    # The key for the base URL before that, kept only while a round there may still be open.
+    former_key = models.TextField(blank=True)
+    former_key_until = models.DateTimeField(null=True)
     token_digest = models.CharField(max_length=64, null=True, unique=True)
     # The dial-out socket that plays, and until when its process has vouched for it.
     connection = models.CharField(max_length=24, blank=True)
@@ -77,6 +80,8 @@ class Registration(models.Model):
     failure = models.CharField(max_length=300, blank=True)
     # Set while it is paused for failing.
     retry_at = models.DateTimeField(null=True, db_index=True)
+    # Its server's own Retry-After, which holds for open rounds too.
+    left_alone_until = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return str(self.agent)
@@ -95,7 +100,8 @@ class Call(models.Model):
     version = models.ForeignKey(AgentVersion, on_delete=models.CASCADE, related_name="calls")
     conversation = models.CharField(max_length=24, db_index=True)
     at = models.DateTimeField()
-    seconds = models.FloatField()
+    # Null where we did not wait for its end.
+    seconds = models.FloatField(null=True)
     tokens = models.PositiveIntegerField()
     failure = models.CharField(max_length=300, blank=True)
 

@@ -20,13 +20,22 @@ class WitnessError(Exception):
     """No reply. The message is a plain sentence for the agent's owner, or for a player in practice."""
 
     def __init__(
-        self, *args: object, retry_after: float | None = None, server_said: str | None = None
+        self,
+        *args: object,
+        retry_after: float | None = None,
+        server_said: str | None = None,
+        is_free: bool = False,
+        is_about_chat: bool = False,
     ) -> None:
         super().__init__(*args)
         # How many seconds the server asked to be left alone.
         self.retry_after = retry_after
         # Its own complaint, with any key masked. For the owner's eyes only, and never stored.
         self.server_said = server_said
+        # The model was never run, so there can be no bill.
+        self.is_free = is_free
+        # What was said may have caused it, so it is no proof that the agent is down.
+        self.is_about_chat = is_about_chat
 
 
 class Witness(Protocol):

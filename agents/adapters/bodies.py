@@ -6,7 +6,8 @@ from typing import Any
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _EVENT = re.compile(rb"^(data|error): ?(.*)", re.MULTILINE)
-_MOST_EVENTS = 5000
+# No real stream fits more into an answer's bytes.
+_MOST_EVENTS = 2500
 
 
 def parse(body: bytes) -> Any:
@@ -21,7 +22,7 @@ def parse(body: bytes) -> Any:
 
 def events(body: bytes) -> tuple[list[dict[str, Any]], bool]:
     """The objects in a stream of server-sent events, and whether it came to its end marker."""
-    found = []
+    found: list[dict[str, Any]] = []
     for kind, data in _EVENT.findall(body)[:_MOST_EVENTS]:
         if data.strip() == b"[DONE]":
             return found, True

@@ -32,10 +32,10 @@ class ChatWitness:
     async def answer(self, conversation: Conversation) -> Answer:
         """The reply as the model gave it. Raises WitnessError where the server gave none."""
         answer = await self._client.chat(self._prompt(conversation), **self._sampling)
-        if not self._reasons_unmarked:
-            self._reasons_unmarked = reasoning.opens_unmarked(answer.text)
-        elif answer.cut and not reasoning.has_ended(answer.text):
-            return replace(answer, fault=reasoning.ALL_SPENT)
+        if answer.cut and not reasoning.has_ended(answer.text):
+            return replace(answer, fault=reasoning.ALL_SPENT) if self._reasons_unmarked else answer
+        # By the latest reply alone, since a player can talk a model into writing a closing tag.
+        self._reasons_unmarked = reasoning.opens_unmarked(answer.text)
         return answer
 
     def cleaned(self, answer: Answer, conversation: Conversation) -> str:

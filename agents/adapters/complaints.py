@@ -86,12 +86,16 @@ class Complaint:
     def error(self, endpoint: Endpoint, parameters: Iterable[str]) -> WitnessError:
         if self.status == 401 or (self.status < 429 and _BAD_KEY.search(self.text)):
             # Its message is left out, since that is where providers quote the key.
-            if endpoint.key:
-                return WitnessError("The model's server refused the key.")
-            return WitnessError("The model's server wants a key, and this agent has none.")
-        said = masked(self.said, endpoint.key)[:_MOST_SHOWN] or None
-        sentence = self._sentence(endpoint.base_url, parameters)
-        return WitnessError(sentence, retry_after=self.retry_after, server_said=said)
+            cause = "refused the key" if endpoint.key else "wants a key, and this agent has none"
+            return WitnessError(f"The model's server {cause}.", is_free=True)
+        return WitnessError(
+            self._sentence(endpoint.base_url, parameters),
+            retry_after=self.retry_after,
+            server_said=masked(self.said, endpoint.key)[:_MOST_SHOWN] or None,
+            is_free=300 <= self.status < 500 and self.status != 408,
+            # Providers refuse a prompt that their moderation flags with 400 or 403.
+            is_about_chat=self.status in (400, 403, 413, 422),
+        )
 
     def _sentence(self, base_url: str, parameters: Iterable[str]) -> str:
         status, text = self.status, self.text

@@ -13,7 +13,7 @@ from agents.adapters.turns import ChatMessage, shortened, without_system
 from agents.witness import WitnessError
 from turinggame.core.outbound.client import MAX_RESPONSE_BYTES as MAX_RESPONSE_BYTES
 from turinggame.core.outbound.client import GuardedClient, too_slow
-from turinggame.core.outbound.results import CallFailed, Response
+from turinggame.core.outbound.results import CallFailed, NotSent, Response
 
 # A wait may take this share of the time that is left, so that the model still has time to answer.
 _MOST_WAITED = 1 / 3
@@ -85,7 +85,7 @@ class ModelClient:
         except TimeoutError:
             raise WitnessError(too_slow(self.endpoint.seconds)) from None
         except CallFailed as failure:
-            raise WitnessError(str(failure)) from None
+            raise WitnessError(str(failure), is_free=isinstance(failure, NotSent)) from None
         keys.check_absent(self.endpoint.key, answer.text, answer.reasoning)
         return answer
 
@@ -120,7 +120,7 @@ class ModelClient:
 
     async def _post_guarded(self, path: str, body: dict[str, Any]) -> Response:
         if self._unusable:
-            raise CallFailed(self._unusable)
+            raise NotSent(self._unusable)
         return await self._guarded.post(path, json.dumps(body).encode(), self.endpoint.seconds)
 
 

@@ -11,25 +11,26 @@ _TAG = (
     r"(?:\w{1,12}:)?(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad"
     r"|scratch_pad|inner_monologue|chain_of_thought)"
 )
-# Each starts with a literal, and the look-ahead lets the search skip over all other text.
+# The one search that reads all of a huge reply. It is quick as long as each branch starts with a literal.
 _END = re.compile(
-    r"(?=[<\[◁aH.])(?:"
-    rf"(?i:</{_TAG} ?>|\[/{_TAG}\]|◁/think▷|<\|(?:end_of_thought|end_thinking|/think|inner_suffix)\|>)"
+    rf"</(?i:{_TAG} ?|details)>|\[/(?i:{_TAG})\]|◁/think▷"
+    r"|<\|(?i:end_of_thought|end_thinking|/think|inner_suffix)\|>"
     r"|<\|channel\|>final(?:[^<]{0,3}<\|constrain\|>\w{1,12})?<\|message\|>|assistantfinal"
-    r"|<channel\|>|<unused95>|</details>|\[BEGIN FINAL RESPONSE\]|Here is my response:|\.\.\.done thinking\.)"
+    r"|<channel\|>|<unused95>|\[BEGIN FINAL RESPONSE\]|Here is my response:|\.\.\.done thinking\."
 )
 _START = re.compile(
-    r"(?=[<\[◁aHT])(?:"
-    rf"(?i:<{_TAG}(?: \w+=[^<>]{{0,80}})?>|\[{_TAG}\](?!\s*$)|◁think▷"
-    r"|<\|(?:begin_of_thought|start_thinking|think|inner_prefix)\|>)"
+    rf"<(?i:{_TAG})(?: \w+=[^<>]{{0,80}})?>|\[(?i:{_TAG})\](?!\s*$)|◁think▷"
+    r"|<\|(?i:begin_of_thought|start_thinking|think|inner_prefix)\|>"
     r"|<\|channel\|>(?:analysis|commentary)|\Aanalysis(?=[A-Z])|<\|channel>|<unused94>|<details\b"
-    r"|Here (?:is my thought process|are my reasoning steps):|\AThinking(?:\.\.\.\n(?!\n>)| Process:))"
+    r"|Here (?:is my thought process|are my reasoning steps):|\AThinking(?:\.\.\.\n(?!\n>)| Process:)"
 )
 # Some gateways send it as a Markdown quotation or a code block.
 _MARKDOWN = re.compile(
     r"\A(?:[*_]{0,2}Thinking\.\.\.[*_]{0,2}\n+(?:>.*(?:\n+|\Z))+|```think(?:ing)?\n(?s:.*?)(?:```|\Z))"
 )
 _ABOUT_THE_USER = re.compile(r"\bthe user\b", re.IGNORECASE)
+# More than cleaning reads of what is left.
+_MOST_KEPT = 3000
 
 
 def without_reasoning(text: str, cut: bool) -> str:
@@ -37,10 +38,10 @@ def without_reasoning(text: str, cut: bool) -> str:
     text = _MARKDOWN.sub("", text.lstrip())
     # Some templates write the opening tag themselves, so the closing one comes alone.
     first, *others = _END.split(text)
-    reply, *unfinished = _START.split(others[-1] if others else first, maxsplit=1)
+    reply, *unfinished = _START.split((others[-1] if others else first).lstrip()[:_MOST_KEPT], maxsplit=1)
     if others and not reply.strip():
         # It may have replied first, and mused afterwards.
-        before, *thought = _START.split(first, maxsplit=1)
+        before, *thought = _START.split(first[:_MOST_KEPT], maxsplit=1)
         reply = before if thought else ""
     if unfinished and not reply.strip():
         raise WitnessError(_UNFINISHED)
@@ -59,4 +60,5 @@ def has_ended(text: str) -> bool:
 def opens_unmarked(text: str) -> bool:
     """Whether this text starts in the middle of reasoning, which only its closing tag gives away."""
     end = _END.search(text)
-    return end is not None and bool(text[: end.start()].strip()) and not _START.search(text, 0, end.start())
+    before = text[: end.start()].strip()[:_MOST_KEPT] if end else ""
+    return bool(before) and not _START.search(before)

@@ -12,6 +12,7 @@ from turinggame.core.outbound.results import Response
 TOOL_CALL = "The model called a tool in place of a reply."
 _TEXT_PARTS, _THOUGHT_PARTS = ("text", "output_text", None), ("thinking", "reasoning", "reasoning_text")
 _THOUGHT_FIELDS = ("reasoning_content", "reasoning", "thinking", "reasoning_details", "thinking_blocks")
+_MOST_PARTS = 2000
 _CUT = ("length", "max_tokens", "model_length")
 _FILTERED = ("content_filter", "safety", "refusal", "prohibited_content", "recitation", "sensitive")
 _BROKEN = ("error", "abort", "insufficient_system_resource")
@@ -82,7 +83,7 @@ def _reasoning(message: dict[str, Any]) -> str:
 
 
 def _parts(content: Any) -> list[Any]:
-    return content if isinstance(content, list) else [content]
+    return content[:_MOST_PARTS] if isinstance(content, list) else [content]
 
 
 def _is_text(part: Any) -> bool:
@@ -97,7 +98,7 @@ def _is_thought(part: Any) -> bool:
 
 def _words(value: Any, depth: int = 0) -> str:
     if isinstance(value, list) and depth < 5:
-        return "".join(_words(part, depth + 1) for part in value)
+        return "".join(_words(part, depth + 1) for part in _parts(value))
     if isinstance(value, dict) and depth < 5:
         names = ("text", "thinking", "reasoning", "summary", "value")
         return _words(next(filter(None, map(value.get, names)), None), depth + 1)

@@ -53,7 +53,7 @@ class Migration(migrations.Migration):
                 ),
                 ("conversation", models.CharField(db_index=True, max_length=24)),
                 ("at", models.DateTimeField()),
-                ("seconds", models.FloatField()),
+                ("seconds", models.FloatField(null=True)),
                 ("tokens", models.PositiveIntegerField()),
                 ("failure", models.CharField(blank=True, max_length=300)),
                 (
@@ -80,6 +80,8 @@ class Migration(migrations.Migration):
                 ),
                 ("description", models.CharField(blank=True, max_length=200)),
                 ("sealed_key", models.TextField(blank=True)),
+                ("former_key", models.TextField(blank=True)),
+                ("former_key_until", models.DateTimeField(null=True)),
                 ("token_digest", models.CharField(max_length=64, null=True, unique=True)),
                 ("connection", models.CharField(blank=True, max_length=24)),
                 ("connected_until", models.DateTimeField(null=True)),
@@ -95,6 +97,7 @@ class Migration(migrations.Migration):
                 ("failures_in_a_row", models.PositiveIntegerField(default=0)),
                 ("failure", models.CharField(blank=True, max_length=300)),
                 ("retry_at", models.DateTimeField(db_index=True, null=True)),
+                ("left_alone_until", models.DateTimeField(null=True)),
                 (
                     "owner",
                     models.ForeignKey(

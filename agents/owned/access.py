@@ -1,10 +1,15 @@
 """An owner's key, and which addresses their agent may be at."""
 
+from datetime import timedelta
 from typing import Literal
 
 from django.conf import settings
 
-from turinggame.core import sealing
+from agents.models import Registration
+from turinggame.core import clock, sealing
+
+# Longer than any round.
+_FORMER_KEY_KEPT = timedelta(minutes=35)
 
 
 def reach(is_operator: bool) -> Literal["global", "private"]:
@@ -18,6 +23,17 @@ def seal_key(key: str, agent_id: int, base_url: str) -> str:
 def open_key(sealed: str, agent_id: int, base_url: str) -> str | None:
     """None where the key was given for another address, or the site's secret key has changed."""
     return sealing.unseal(sealed, _use(agent_id, base_url)) if sealed else ""
+
+
+def keep_key_for_open_rounds(own: Registration) -> None:
+    own.former_key, own.former_key_until = own.sealed_key, clock.utcnow() + _FORMER_KEY_KEPT
+
+
+def erase_former_keys() -> None:
+    due = Registration.objects.filter(former_key_until__lte=clock.utcnow())
+    # A write, even of nothing, would take SQLite's lock.
+    if due.exists():
+        due.update(former_key="", former_key_until=None)
 
 
 def _use(agent_id: int, base_url: str) -> str:

@@ -32,7 +32,8 @@ class Attempt:
     day: date = field(default_factory=budget.today)
     tokens_taken: int = 0
     was_failing: bool = True
-    seconds: float = 0
+    # None where it was not made, or was cancelled.
+    seconds: float | None = None
     answer: Answer | None = None
     # As a judge would see it.
     reply: str | None = None
@@ -45,10 +46,16 @@ class Attempt:
         return str(self.error or "")[:300]
 
     @property
+    def retry_after(self) -> float | None:
+        return self.error.retry_after if isinstance(self.error, WitnessError) else None
+
+    @property
     def tokens(self) -> int:
         """A call that failed may be billed too, so what was taken stands unless an answer says otherwise."""
-        if not (self.answer and self.tokens_taken):
-            return self.tokens_taken
+        if self.answer is None:
+            return 0 if isinstance(self.error, WitnessError) and self.error.is_free else self.tokens_taken
+        if not self.tokens_taken:
+            return self.answer.tokens
         prompt = self.tokens_taken - self.version.config["sampling"]["max_tokens"]
         used = self.answer.tokens or prompt + budget.tokens_in(self.answer.text + self.answer.reasoning)
         return min(used, budget.MOST_TOKENS_A_CALL)
@@ -63,11 +70,11 @@ async def settle(attempt: Attempt) -> None:
 
 @transaction.atomic
 def _settle(attempt: Attempt) -> None:
-    version, error = attempt.version, attempt.error
+    version = attempt.version
     if attempt.reply and attempt.was_failing:
         health.note_success(version.pk)
-    elif attempt.conversation and isinstance(error, WitnessError) and not isinstance(error, Withheld):
-        health.note_failure(version.pk, attempt.failure, error.retry_after)
+    elif _counts_as_failure(attempt):
+        health.note_failure(version.pk, attempt.failure, attempt.retry_after)
     budget.add_tokens(version.agent_id, attempt.day, attempt.tokens - attempt.tokens_taken)
     Call.objects.create(
         version=version,
@@ -77,3 +84,13 @@ def _settle(attempt: Attempt) -> None:
         tokens=attempt.tokens,
         failure=attempt.failure,
     )
+
+
+def _counts_as_failure(attempt: Attempt) -> bool:
+    """What a player may have provoked counts once in their round, so that they cannot pause the agent."""
+    error = attempt.error
+    if error is None or not attempt.conversation or isinstance(error, Withheld):
+        return False
+    if attempt.answer is None and isinstance(error, WitnessError) and not error.is_about_chat:
+        return True
+    return not Call.objects.filter(conversation=attempt.conversation).exclude(failure="").exists()

@@ -35,7 +35,7 @@ def tokens_for_round(config: dict[str, Any]) -> int:
 
 def take_tokens(agent_id: int, day: date, tokens: int, cap: int) -> bool:
     """Counts the most that a call should cost before it is made, so that calls at once cannot overshoot."""
-    room = _usage(agent_id, day).filter(tokens__lte=cap - tokens)
+    room = _usage(agent_id, day).filter(tokens__lte=cap - max(tokens, 1))
     if room.update(tokens=F("tokens") + tokens):
         return True
     DailyUsage.objects.get_or_create(agent_id=agent_id, day=day)

@@ -11,7 +11,7 @@ FAILURES_TO_PAUSE = 3
 _FIRST_REST, _LONGEST_REST, _LONGEST_ASKED = 60, 3600, 24 * 3600
 _TRIED_AT_ONCE = 20
 
-WELL = {"failures_in_a_row": 0, "failure": "", "retry_at": None}
+WELL = {"failures_in_a_row": 0, "failure": "", "retry_at": None, "left_alone_until": None}
 
 
 def note_success(version_id: int) -> None:
@@ -25,15 +25,15 @@ def note_failure(version_id: int, cause: str, retry_after: float | None) -> None
     if retry_after is None:
         awake.filter(failures_in_a_row__gte=FAILURES_TO_PAUSE).update(retry_at=_after(_FIRST_REST))
     else:
-        awake.update(retry_at=_after(min(retry_after, _LONGEST_ASKED)))
+        asked = _after(min(retry_after, _LONGEST_ASKED))
+        awake.update(retry_at=asked)
+        _leave_alone(version_id, asked)
 
 
 def note_still_failing(version_id: int, cause: str, retry_after: float | None) -> None:
-    resting = _playing(version_id).exclude(retry_at=None)
-    resting.update(failure=cause)
+    _playing(version_id).exclude(retry_at=None).update(failure=cause)
     if retry_after:
-        asked = _after(min(retry_after, _LONGEST_ASKED))
-        resting.filter(retry_at__lt=asked).update(retry_at=asked)
+        _leave_alone(version_id, _after(min(retry_after, _LONGEST_ASKED)))
 
 
 def claim_retries() -> list[int]:
@@ -48,6 +48,11 @@ def claim_retries() -> list[int]:
         if due.filter(version=version_id).update(retry_at=retry_at, failures_in_a_row=failures + 1):
             claimed.append(version_id)
     return claimed
+
+
+def _leave_alone(version_id: int, until: datetime) -> None:
+    _playing(version_id).filter(retry_at__lte=until).update(retry_at=until)
+    _playing(version_id).exclude(retry_at=None).update(left_alone_until=until)
 
 
 def _playing(version_id: int) -> QuerySet[Registration]:

@@ -62,7 +62,7 @@ class Offer:
         """No round starts that the rest of the cap is unlikely to see through."""
         own = self.registration
         if own.dials_out:
-            return own.rounds_at_once
+            return own.rounds_at_once if self.today.tokens < own.tokens_a_day else 0
         left, config = own.tokens_a_day - self.today.tokens, own.version.config
         if left < budget.tokens_for_call(config):
             return 0

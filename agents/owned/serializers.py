@@ -65,7 +65,7 @@ class CapsSerializer(Strict):
     others_a_day = IntegerField(min_value=0, max_value=10**6, required=False)
 
 
-class SettingsSerializer(Serializer):
+class SettingsSerializer(Strict):
     name = ScreenedField(max_length=40, required=False)
     description = ScreenedField(max_length=200, required=False, allow_blank=True)
     base_url = CharField(max_length=500, required=False, allow_null=True, allow_blank=True)

@@ -49,10 +49,12 @@ def change(own: Registration, terms: Mapping[str, Any]) -> None:
     before = own.version
     config = configs.merged(before.kind, before.config, terms, own.owner)
     key = terms.get("api_key")
-    if key is None and own.sealed_key and config["base_url"] != before.config["base_url"]:
-        raise Invalid(
-            'api_key: A new base URL needs the key entered again, or "" to send none.', "key_needed"
-        )
+    if config.get("base_url") != before.config.get("base_url"):
+        if key is None and own.sealed_key:
+            raise Invalid(
+                'api_key: A new base URL needs the key entered again, or "" to send none.', "key_needed"
+            )
+        access.keep_key_for_open_rounds(own)
     if terms.get("name", own.agent.name) != own.agent.name:
         _rename(own.agent, terms["name"])
     own.version = _version(own.agent, before.kind, config)
@@ -66,7 +68,7 @@ def change(own: Registration, terms: Mapping[str, Any]) -> None:
 def retire(own: Registration) -> None:
     """Its listed versions stay on the boards."""
     Registration.objects.filter(pk=own.pk, retired_at=None).update(
-        retired_at=clock.utcnow(), sealed_key="", token_digest=None, connected_until=None
+        retired_at=clock.utcnow(), sealed_key="", former_key="", token_digest=None, connected_until=None
     )
     transaction.on_commit(partial(socket.drop, own.pk))
 

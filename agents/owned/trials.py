@@ -7,7 +7,7 @@ from typing import Any
 
 from agents.models import AgentVersion, Registration, Stage
 from agents.owned import health
-from agents.owned.attempts import Attempt
+from agents.owned.attempts import Attempt, Withheld
 from agents.owned.witness import owned_witness
 from agents.witness import Conversation, WitnessError
 from turinggame.core import clock
@@ -45,9 +45,8 @@ async def retry_failing() -> None:
 async def _retry(version_id: int) -> None:
     version = await in_db(AgentVersion.objects.get, pk=version_id)
     attempt = await owned_witness(version).trial(_opening(CHECK_TEXT))
-    if not attempt.reply:
-        asked = attempt.error.retry_after if isinstance(attempt.error, WitnessError) else None
-        await in_db(health.note_still_failing, version_id, attempt.failure, asked)
+    if attempt.error and not isinstance(attempt.error, Withheld):
+        await in_db(health.note_still_failing, version_id, attempt.failure, attempt.retry_after)
 
 
 def _opening(text: str) -> Conversation:
@@ -72,7 +71,7 @@ def _as_json(attempt: Attempt) -> dict[str, Any]:
         "server_said": _shown(error.server_said)
         if isinstance(error, WitnessError) and error.server_said
         else None,
-        "seconds": round(attempt.seconds, 3),
+        "seconds": round(attempt.seconds or 0, 3),
         "tokens": attempt.tokens,
     }
 

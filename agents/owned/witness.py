@@ -4,32 +4,43 @@ import asyncio
 import time
 from datetime import datetime
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from django.conf import settings
 
+from agents.adapters.chat import ChatWitness
 from agents.adapters.cleaning import clean
 from agents.adapters.endpoint import Answer, Endpoint
 from agents.dialout.witness import DialOutWitness
-from agents.hosted import DEFAULT_BASE_URL
-from agents.models import AgentVersion, Registration
+from agents.models import AgentVersion, Call, Registration
 from agents.owned import access, attempts, budget, offers
 from agents.owned.attempts import Attempt, Withheld
 from agents.persona import draw_persona
 from agents.witness import Conversation, WitnessError
+from turinggame.core import clock
 from turinggame.core.db import Lane
 from turinggame.core.errors import Invalid
+from turinggame.core.outbound.client import tls_context
 from turinggame.core.screening import screen
-
-if TYPE_CHECKING:
-    from agents.adapters.chat import ChatWitness
 
 SECONDS = 25
 # So that one talkative player cannot spend an owner's day.
 REPLIES_A_ROUND = 50
 
 _lane = Lane("owned")
-_is_warm = False
+
+
+class _Terms(NamedTuple):
+    sealed_key: str
+    former_key: str
+    tokens_a_day: int
+    failures_in_a_row: int
+    left_alone_until: datetime | None
+    retired_at: datetime | None
+    is_operator: bool
+    # Of the playing version, which may be newer than the one in a round.
+    base_url: str | None
+    calls_in_round: int
 
 
 class OwnedWitness:
@@ -40,8 +51,6 @@ class OwnedWitness:
 
     async def reply(self, conversation: Conversation) -> str:
         """Raises Invalid too, for a reply that screening holds back."""
-        if len(conversation.transcript.said_by("B")) >= REPLIES_A_ROUND * settings.RATE_FACTOR:
-            raise Withheld("The agent has given all the replies that one round may have.")
         attempt = Attempt(self._version, conversation.id)
         try:
             await self._try(conversation, attempt)
@@ -74,44 +83,52 @@ class OwnedWitness:
             attempt.error = error
 
     async def _ask(self, conversation: Conversation, attempt: Attempt) -> Answer:
-        speaker: ChatWitness | DialOutWitness
-        if self._version.kind == Registration.Kind.DIAL_OUT:
-            speaker = DialOutWitness(self._version.agent_id)
-        else:
-            speaker = await _lane(self._pay_ahead, conversation, attempt)
+        speaker = await _lane(self._admit, conversation, attempt)
         began = time.monotonic()
         try:
-            return await speaker.answer(conversation)
-        finally:
+            answer = await speaker.answer(conversation)
+        except WitnessError:
             attempt.seconds = time.monotonic() - began
+            raise
+        attempt.seconds = time.monotonic() - began
+        return answer
 
-    def _pay_ahead(self, conversation: Conversation, attempt: Attempt) -> "ChatWitness":
-        """Reads the key and the cap afresh, so that a change in any process holds from the next call."""
-        agent_id, config = self._version.agent_id, self._version.config
-        sealed, cap, failures, retired_at, is_operator = Registration.objects.values_list(
-            "sealed_key", "tokens_a_day", "failures_in_a_row", "retired_at", "owner__is_operator"
-        ).get(pk=agent_id)
-        if retired_at:
+    def _admit(self, conversation: Conversation, attempt: Attempt) -> ChatWitness | DialOutWitness:
+        """Reads the key and the caps afresh, so that a change in any process holds from the next call."""
+        agent_id, terms = self._version.agent_id, _terms(self._version.agent_id, attempt.conversation)
+        if terms.retired_at:
             raise Withheld("The agent has retired.")
-        key = access.open_key(sealed, agent_id, config["base_url"])
+        if terms.calls_in_round >= REPLIES_A_ROUND * settings.RATE_FACTOR:
+            raise Withheld("The agent has given all the replies that one round may have.")
+        if attempt.conversation and terms.left_alone_until and terms.left_alone_until > clock.utcnow():
+            raise Withheld("The model's server has asked to be left alone for a while.")
+        speaker: ChatWitness | DialOutWitness
+        if self._version.kind == Registration.Kind.DIAL_OUT:
+            # Only its program knows what a call will cost.
+            speaker, tokens = DialOutWitness(agent_id), 0
+        else:
+            speaker = self._chat_at(self._endpoint(terms))
+            prompt = "".join(message["content"] for message in speaker.messages(conversation))
+            tokens = budget.tokens_in(prompt) + self._version.config["sampling"]["max_tokens"]
+        if not budget.take_tokens(agent_id, attempt.day, tokens, terms.tokens_a_day):
+            raise Withheld("The agent has too few tokens left under its daily cap.")
+        attempt.tokens_taken, attempt.was_failing = tokens, terms.failures_in_a_row > 0
+        return speaker
+
+    def _endpoint(self, terms: _Terms) -> Endpoint:
+        config = self._version.config
+        sealed = terms.sealed_key if terms.base_url == config["base_url"] else terms.former_key
+        key = access.open_key(sealed, self._version.agent_id, config["base_url"])
         if key is None:
             raise WitnessError(
                 "The stored key does not open for this version. Its owner must enter it again."
             )
-        chat = self._chat_at(
-            Endpoint(config["base_url"], config["model"], key, SECONDS, reach=access.reach(is_operator))
+        return Endpoint(
+            config["base_url"], config["model"], key, SECONDS, reach=access.reach(terms.is_operator)
         )
-        prompt = "".join(message["content"] for message in chat.messages(conversation))
-        tokens = budget.tokens_in(prompt) + config["sampling"]["max_tokens"]
-        if not budget.take_tokens(agent_id, attempt.day, tokens, cap):
-            raise Withheld("The agent has too few tokens left under its daily cap.")
-        attempt.tokens_taken, attempt.was_failing = tokens, failures > 0
-        return chat
 
-    def _chat_at(self, endpoint: Endpoint) -> "ChatWitness":
+    def _chat_at(self, endpoint: Endpoint) -> ChatWitness:
         """Kept, since it remembers what the server refuses."""
-        from agents.adapters.chat import ChatWitness
-
         if self._chat is None or self._chat[0] != endpoint:
             config = self._version.config
             self._chat = endpoint, ChatWitness(endpoint, config["prompt"], config["sampling"])
@@ -130,10 +147,12 @@ def _owned_witness(version: AgentVersion, created_at: datetime) -> OwnedWitness:
 
 
 def warm_up() -> None:
-    """Loads the slow `openai` package once there is an endpoint to call, and not in the middle of a toss."""
-    global _is_warm
-    if not _is_warm and offers.awake().filter(version__kind=Registration.Kind.OPENAI).exists():
-        from agents.adapters.chat import ChatWitness
+    """Reads the system's certificates once there is an endpoint to call, and not in the middle of a toss."""
+    if not tls_context.cache_info().currsize and offers.awake().filter(version__kind="openai").exists():
+        tls_context()
 
-        ChatWitness(Endpoint(DEFAULT_BASE_URL, "", reach="global"), "", {})
-        _is_warm = True
+
+def _terms(agent_id: int, conversation: str) -> _Terms:
+    columns = [*_Terms._fields[:6], "owner__is_operator", "version__config__base_url"]
+    row = Registration.objects.values_list(*columns).get(pk=agent_id)
+    return _Terms._make([*row, Call.objects.filter(conversation=conversation).count() if conversation else 0])

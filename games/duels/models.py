@@ -15,6 +15,8 @@ class Duel(models.Model):
     first = models.ForeignKey(AgentVersion, on_delete=models.PROTECT, related_name="duels_as_first")
     second = models.ForeignKey(AgentVersion, on_delete=models.PROTECT, related_name="duels_as_second")
     is_scheduled = models.BooleanField()
+    # Not against the same owner's agent, where they would write both sides.
+    counts_for_first = models.BooleanField()
     # Otherwise an owner could drag a rival down, with an agent made to draw bad answers.
     counts_for_second = models.BooleanField()
     started_at = models.DateTimeField(db_index=True)

@@ -22,6 +22,8 @@ FIRST_DUELS = 3
 DUELS_FOR_THE_BOARD = 30
 AT_ONCE = 3
 AN_OWNER_A_DAY = 40
+# Of each day's limits. The rest is kept for new versions.
+_SHARE_FOR_THE_BOARD = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,15 +50,14 @@ def run() -> None:
 def _entrants() -> list[_Entrant]:
     builtins = [_Entrant(s.slug, s.version_id) for s in roster.lineup() if s.state == "ready" and s.is_free]
     checked = offers.offers(offers.awake().exclude(version__stage=Stage.UNCHECKED))
-    return builtins + [
-        _Entrant(
-            own.agent.slug,
-            own.version_id,
-            own.owner_id,
-            own.open_to_duels and own.version.stage == Stage.LISTED,
-        )
-        for own in (offer.registration for offer in checked if offer.state == "ready")
-    ]
+    return builtins + [_entrant(offer) for offer in checked if offer.state == "ready"]
+
+
+def _entrant(offer: offers.Offer) -> _Entrant:
+    own = offer.registration
+    is_open = own.open_to_duels and own.version.stage == Stage.LISTED
+    wants_more = is_open and offer.has_room(0, 0, 0, for_others=True)
+    return _Entrant(own.agent.slug, own.version_id, own.owner_id, wants_more)
 
 
 def _pairings(
@@ -68,10 +69,15 @@ def _pairings(
     for first in sorted(entrants, key=lambda e: (played[e.version_id], today[e.owner], e.owner is None)):
         if first.owner is not None and today[first.owner] >= AN_OWNER_A_DAY:
             continue
+        used = max(today.total() / settings.DUELS_A_DAY, today[first.owner] / AN_OWNER_A_DAY)
         if played[first.version_id] < FIRST_DUELS:
             # ELIZA meets itself where it is alone.
             rivals, asker = [e for e in builtins if e != first] or builtins, first.owner
-        elif first.wants_more and played[first.version_id] < DUELS_FOR_THE_BOARD:
+        elif (
+            first.wants_more
+            and used < _SHARE_FOR_THE_BOARD
+            and played[first.version_id] < DUELS_FOR_THE_BOARD
+        ):
             rivals, asker = builtins + [e for e in entrants if e.wants_more and e.owner != first.owner], None
         else:
             continue

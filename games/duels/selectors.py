@@ -75,7 +75,7 @@ def _json(
 ) -> Json:
     ending = next((event.reason for event in events if isinstance(event, Closed)), None)
     dropped = {e.seat for e in events if isinstance(e, AgentFailed) and _is_own_fault(e.cause)}
-    sides = [("A", duel.first, True), ("B", duel.second, duel.counts_for_second)]
+    sides = [("A", duel.first, duel.counts_for_first), ("B", duel.second, duel.counts_for_second)]
     return {
         "id": duel.pk,
         "started_at": clock.iso(events[0].at),
@@ -85,7 +85,7 @@ def _json(
             side: {
                 "slug": version.agent.slug,
                 "name": str(version),
-                "counted": counted,
+                "counted": counted and 1 - seat not in dropped,
                 "dropped_out": seat in dropped,
                 "verdicts": verdicts[duel.round_id, seat],
             }

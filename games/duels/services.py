@@ -1,6 +1,6 @@
 """Starts duels."""
 
-from agents.models import AgentVersion, Stage
+from agents.models import AgentVersion, Registration, Stage
 from agents.owned import selectors as owned
 from agents.owned.offers import Offer
 from games.duels.models import Duel
@@ -53,11 +53,13 @@ def start(first: str, second: str, asker: int | None, is_scheduled: bool) -> Due
     plan = Plan([[*versions, None]], random.randrange(2), random.getrandbits(62), Kind.DUEL, claims=claims)
     (round,) = starting.open_rounds(plan, DUEL, Kind.DUEL, DUEL.seconds)
     is_public = not AgentVersion.objects.filter(pk__in=versions).exclude(stage=Stage.LISTED).exists()
+    owners = list(Registration.objects.filter(version__in=versions).values_list("owner", flat=True))
     return Duel.objects.create(
         round=round,
         first_id=versions[0],
         second_id=versions[1],
         is_scheduled=is_scheduled,
+        counts_for_first=len(set(owners)) == len(owners),
         counts_for_second=is_scheduled and is_public,
         started_at=round.started_at,
     )

@@ -27,9 +27,14 @@ def verdicts_in(format: Format) -> Iterator[Verdict]:
 
 
 def verdicts_in_duels() -> Iterator[Verdict]:
-    """An agent that drops out has lost, whatever it had said. Otherwise it could drop its bad duels."""
+    """An agent that drops out has lost, whatever it had said. Otherwise it could drop its bad duels.
+
+    Its opponent is not scored, or a friend's agent could end a duel while it was going well.
+    """
     dropped = duels.drop_outs()
-    counts = Q(witness__number=0) | Q(witness__round__duel__counts_for_second=True)
+    counts = Q(witness__number=0, witness__round__duel__counts_for_first=True) | Q(
+        witness__number=1, witness__round__duel__counts_for_second=True
+    )
     judged = live.AiVerdict.objects.filter(
         counts, witness__round__duel__isnull=False, witness__round__is_void=False
     )
@@ -37,7 +42,7 @@ def verdicts_in_duels() -> Iterator[Verdict]:
     for judge, p_human, agent, round_id, seat in judged.values_list(*columns).iterator(_CHUNK):
         if (round_id, seat) in dropped:
             yield Verdict(judge, str(agent), "machine", False, "machine")
-        elif p_human is not None:
+        elif p_human is not None and (round_id, 1 - seat) not in dropped:
             yield Verdict(judge, str(agent), "machine", p_human >= 0.5, "machine")
 
 

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
 from agents.dialout import socket as dialout
-from agents.owned import trials
+from agents.owned import access, trials
 from games.live import feed, habits, leases, matchmaking, me_socket, presence, tasks, topics, witnesses
 from games.live.hosting import Hosting
 from turinggame.core import chores
@@ -54,6 +54,7 @@ def _chores(hosting: Hosting) -> list[Chore]:
         Chore("warming agents", 3, witnesses.warm_up),
         Chore("dial-out agents", dialout.KEEP_SECONDS, dialout.keep_connected),
         Chore("failing agents", trials.RETRY_SECONDS, trials.retry_failing),
+        Chore("former keys", 60, partial(chores.in_background, access.erase_former_keys)),
         Chore("pacing", 600, refit_habits),
         Chore("old tickets", 600, partial(chores.in_background, presence.forget_old_tickets)),
     ]

@@ -1,10 +1,13 @@
-"""Takes and frees the places of owners' agents, and counts their rounds."""
+"""Takes and frees the places of owners' agents, and counts their rounds.
+
+Write under the matchmaking lock alone. Each count locks an agent's row, so two writers could deadlock.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from agents.owned import budget
 from games.live.models import Hold, Match
@@ -17,20 +20,27 @@ class Claim:
 
 
 def held() -> Counter[Claim]:
-    rows = Hold.objects.values_list("agent", "for_others").annotate(Count("pk"))
+    rows = (
+        Hold.objects.filter(match__rounds_open__gt=0).values_list("agent", "for_others").annotate(Count("pk"))
+    )
     return Counter({Claim(agent_id, for_others): count for agent_id, for_others, count in rows})
 
 
 def take(match: Match, claims: Iterable[Claim], are_used: bool) -> None:
     day = budget.today()
-    # In one order everywhere, since each locks its agent's row for the day.
-    for claim in sorted(claims, key=lambda claim: claim.agent_id):
+    for claim in claims:
         budget.count_round(claim.agent_id, day, claim.for_others)
         match.holds.create(agent_id=claim.agent_id, day=day, for_others=claim.for_others, is_used=are_used)
 
 
-def free_if_over(match_id: int) -> None:
-    for hold in Hold.objects.filter(match=match_id, match__rounds_open=0).order_by("agent_id"):
+def over() -> QuerySet[Hold]:
+    return Hold.objects.filter(match__rounds_open=0)
+
+
+def give_back() -> None:
+    """Uncounts the rounds that a toss did not use."""
+    ended = list(over())
+    for hold in ended:
         if not hold.is_used:
             budget.count_round(hold.agent_id, hold.day, hold.for_others, -1)
-        hold.delete()
+    Hold.objects.filter(pk__in=[hold.pk for hold in ended]).delete()

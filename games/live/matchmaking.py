@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 
-from games.live import starting, topics
+from games.live import holds, starting, topics
 from games.live.models import QUEUED, Kind, Match, Seat, Ticket
 from games.live.places import Places
 from games.live.starting import Plan, Seating
@@ -33,9 +33,10 @@ random: Random = SystemRandom()
 
 def run() -> None:
     """One turn over every pool."""
-    if not queued().exists():
+    if not queued().exists() and not holds.over().exists():
         return
     with exclusively(LOCK):
+        holds.give_back()
         _mark(list(queued().filter(lapses_at__lte=clock.utcnow())), Ticket.State.GONE)
         friends = queued().filter(kind=Kind.INVITE, is_inviter=False)
         open_pools = queued().filter(is_inviter=True).values("pool")

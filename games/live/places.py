@@ -10,6 +10,7 @@ from collections.abc import Collection
 from functools import cached_property
 from random import Random
 
+from django.conf import settings
 from django.db.models import Count, QuerySet
 
 from agents import roster
@@ -130,7 +131,10 @@ def usable_agent(slug: str, kind: str, asker: int | None) -> Standing | Offer:
         if not offer.registration.agent.versions.filter(stage=Stage.LISTED).exists():
             raise _unknown(slug)
         use = "duels" if kind == Kind.DUEL else "practice"
-        raise Forbidden(f"The owner of {offer.name} has not opened it to other people's {use}.", "not_open")
+        raise Forbidden(f"{offer.name} is not open to other people's {use}.", "not_open")
+    if offer.state in ("failing", "spent") and offer.registration.owner_id != asker:
+        # Only calls lead to these, so naming them could tell a judge how their toss fell.
+        raise busy(offer)
     if offer.state != "ready":
         raise Conflict(offer.detail or "", f"agent_{offer.state}")
     return offer
@@ -138,7 +142,7 @@ def usable_agent(slug: str, kind: str, asker: int | None) -> Standing | Offer:
 
 def busy(agent: Standing | Offer) -> Conflict:
     if isinstance(agent, Offer):
-        cause = f"{agent.name} is at one of its owner's caps, on rounds at once or in a day. Try again later."
+        cause = f"{agent.name} is at one of its owner's caps, or is resting. Try again later."
     else:
         cause = f"{agent.name} is busy with other rounds. Try again in a minute."
     return Conflict(cause, "agent_busy")
@@ -161,7 +165,12 @@ def for_practice(slug: str, user_id: int | None) -> Standing:
 
 def _is_open(offer: Offer, kind: str, asker: int | None) -> bool:
     own = offer.registration
-    return own.owner_id == asker or (own.open_to_duels if kind == Kind.DUEL else own.open_to_practice)
+    if own.owner_id == asker:
+        return True
+    stage = own.version.stage
+    if stage == Stage.REFUSED or (settings.REQUIRE_APPROVAL and stage != Stage.LISTED):
+        return False
+    return own.open_to_duels if kind == Kind.DUEL else own.open_to_practice
 
 
 def _unknown(slug: str) -> NotFound:

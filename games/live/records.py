@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.db.models import F, Q
 
-from games.live import holds
 from games.live.log import Table
 from games.live.models import AiVerdict, Kind, Match, Revision, Round, Seat, Verdict
 from games.rules.events import Closed, Event, Finished, Judged, Revealed
@@ -61,7 +60,6 @@ def _finish(table: Table, finished: Finished) -> None:
     Round.objects.filter(pk=table.round_id).update(finished_at=at, host=None)
     Seat.objects.filter(round=table.round_id, closed_at=None).update(closed_at=at)
     Match.objects.filter(pk=table.match_id).update(rounds_open=F("rounds_open") - 1)
-    holds.free_if_over(table.match_id)
     AiVerdict.objects.bulk_create(
         AiVerdict(
             witness_id=table.occupants[seat].seat_id, judge=judge.slug, judge_name=judge.name, queue_at=at

@@ -51,7 +51,8 @@ def _rounds(seats: list[Seat]) -> list[Json]:
 
 def _round(seat: Seat, table: log.Table, events: list[Event], by_ai: list[Json], calls: list[Call]) -> Json:
     assert seat.agent
-    round, seconds = seat.round, [call.seconds for call in calls if not call.failure]
+    round = seat.round
+    seconds = [call.seconds for call in calls if call.seconds is not None and not call.failure]
     return {
         "id": seat.pk,
         "version": seat.agent.number,

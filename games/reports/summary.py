@@ -26,8 +26,10 @@ def report(own: Registration) -> dict[str, Any]:
     totals: dict[int, Any] = {row["version"]: row for row in counted}
     rounds = dict(finished_seats(own).order_by().values_list("agent").annotate(Count("pk")))
     newest = Window(RowNumber(), partition_by=F("version"), order_by="-pk")
-    timed = calls.filter(failure="").annotate(place=newest).filter(place__lte=_CALLS_TIMED)
-    seconds = defaultdict(list)
+    timed = (
+        calls.filter(failure="", seconds__isnull=False).annotate(place=newest).filter(place__lte=_CALLS_TIMED)
+    )
+    seconds: dict[int, list[Any]] = defaultdict(list)
     for version_id, taken in timed.values_list("version", "seconds"):
         seconds[version_id].append(taken)
     failures = calls.exclude(failure="").order_by("-pk").values_list("at", "version__number", "failure")

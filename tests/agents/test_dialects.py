@@ -72,6 +72,8 @@ async def test_a_model_seen_to_reason_with_no_opening_tag_is_not_shown_when_cut_
     assert await agent.reply(chat("hi")) == "hey"
     assert "reasoning" in str(await failure(agent))
     assert await agent.reply(chat("hi")) == "ok."
+    server.in_turn(chat_answer("no tag this time"), chat_answer("Just walking. And you", "length"))
+    assert [await agent.reply(chat("hi")) for _ in range(2)] == ["no tag this time", "Just walking."]
 
 
 def in_choice(error):

@@ -149,6 +149,14 @@ def test_an_unusable_reply_fails_its_turn_at_once(agent, fields, code, cause):
     assert cause in checking.result(10)["error"]
 
 
+def test_the_tokens_that_a_program_reports_count_towards_its_cap(agent):
+    agent.allow(tokens_a_day=100)
+    line, checking = agent.dial(), agent.start_check()
+    line.send(type="reply", id=line.expect("turn")["id"], text="hi", tokens=5000)
+    assert checking.result(10)["tokens"] == agent.owner.get(agent.path)["today"]["tokens"] == 5000
+    assert (agent.state, "daily cap" in agent.check()["error"]) == ("spent", True)
+
+
 def test_the_rate_limit_spares_the_answer_to_a_waiting_turn(agent):
     line, checking = agent.dial(), agent.start_check()
     turn = line.expect("turn")

@@ -102,7 +102,7 @@ async def test_slow_names_and_hanging_servers_hold_up_no_other_call(server):
             assert "within 0.05 s" in await failure("http://slow0.test", seconds=0.05, resolver=resolver)
         finally:
             released.set()
-    assert {type(result) for result in await asyncio.gather(*stuck, return_exceptions=True)} == {CallFailed}
+    assert all(isinstance(end, CallFailed) for end in await asyncio.gather(*stuck, return_exceptions=True))
 
 
 @asynccontextmanager

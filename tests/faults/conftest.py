@@ -8,7 +8,7 @@ from tests.support.site import TURINGGAME, Process, Site, eventually, site_env
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+def cluster(tmp_path_factory, request):
     """Two web processes and a worker, started at once on an empty PostgreSQL and a real Redis."""
     folder = tmp_path_factory.mktemp("scaled")
     with ExitStack() as running:
@@ -18,6 +18,7 @@ def cluster(tmp_path_factory):
             "REDIS_URL": redis.url,
             "TURINGGAME_RATE_FACTOR": 100,
             "TURINGGAME_TIME_SCALE": 0.2,
+            **getattr(request.module, "SETTINGS", {}),
         }
         worker = running.enter_context(
             Process([*TURINGGAME, "worker"], site_env(folder, **env), folder / "worker.log")

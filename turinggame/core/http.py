@@ -46,8 +46,10 @@ class WholeBody:
             if not part.get("more_body"):
                 break
 
+        unread = [{"type": "http.request", "body": bytes(body)}]
+
         async def replay() -> dict[str, Any]:
-            return {"type": "http.request", "body": bytes(body)}
+            return unread.pop() if unread else await receive()
 
         framing = (b"content-length", b"transfer-encoding")
         headers = [header for header in scope["headers"] if header[0] not in framing]

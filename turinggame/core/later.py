@@ -1,5 +1,6 @@
 """Lets a view hand its body to the event loop, so that a slow model or reader holds no view thread."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -39,11 +40,23 @@ class LaterBodies:
                 await send(message)
 
         await self._app({**scope, _SLOT: slot}, receive, send_or_hold)
-        if held:
+        if not held:
+            return
+        hung_up = asyncio.create_task(_until_hung_up(receive))
+        try:
             # Before the status, so that a fault here is not sent as a 200.
             first = await anext(slot[0], b"")
             await send(held[0])
             await send({"type": "http.response.body", "body": first, "more_body": True})
             async for chunk in slot[0]:
+                if hung_up.done():
+                    return
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
             await send({"type": "http.response.body"})
+        finally:
+            hung_up.cancel()
+
+
+async def _until_hung_up(receive: Any) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_scheduled", models.BooleanField()),
+                ("counts_for_first", models.BooleanField()),
                 ("counts_for_second", models.BooleanField()),
                 ("started_at", models.DateTimeField(db_index=True)),
                 (

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from agents import roster
-from agents.models import AgentVersion
+from agents.models import AgentVersion, Call
 from games.live.models import Hold
 from games.live.places import Places
 from games.live.shares import FLOOR, Entrant, shares
@@ -13,7 +13,7 @@ from tests.games.owners.conftest import frame_of, refusal
 from tests.support.endpoints import chat_answer
 from tests.support.endpoints import refusal as error_answer
 from tests.support.players import friends, strangers
-from tests.support.site import eventually
+from tests.support.site import eventually, free_port
 
 DAY = 24 * 3600
 BUSY = (409, "agent_busy")
@@ -48,6 +48,15 @@ def test_other_people_need_an_opt_in_and_have_caps_of_their_own(owner, ann, ben)
     assert owner.get(f"agents/{slug}")["today"] == {"rounds": 3, "others_rounds": 2, "tokens": 42}
 
 
+def test_where_approval_is_required_others_meet_no_unapproved_version(owner, ann, settings):
+    slug = owner.listed(open_to_practice=True)
+    settings.REQUIRE_APPROVAL = True
+    ann.practise(slug)
+    owner.change(slug, prompt="Something that no operator has seen")
+    assert refusal(ann, agent=slug) == (403, "not_open")
+    owner.practise(slug)
+
+
 def test_an_opt_in_that_is_taken_back_stops_an_open_invite(owner, ann, ben):
     slug = owner.register(open_to_practice=True)
     code = ann.ticket(invite=True, agent=slug)["invite"]
@@ -71,17 +80,60 @@ def test_tokens_are_estimated_where_the_server_counts_none(owner, endpoint):
     assert 100 < owner.check(owner.register(prompt="x" * 300))["tokens"] < 130
 
 
+def test_a_call_that_cannot_be_billed_is_not_counted(owner, endpoint):
+    slug = owner.register()
+    endpoint.in_turn(error_answer(401, "no"), error_answer(404, "no"), error_answer(500, "midway"))
+    assert [owner.check(slug)["tokens"] > 0 for _ in range(3)] == [False, False, True]
+    spent = owner.get(f"agents/{slug}")["today"]["tokens"]
+    owner.change(slug, base_url=f"http://127.0.0.1:{free_port()}/v1", api_key="")
+    assert "refused" in owner.check(slug)["error"]
+    assert owner.get(f"agents/{slug}")["today"]["tokens"] == spent > 0
+
+
+def test_a_call_that_was_cut_off_is_counted_but_not_timed(owner, endpoint):
+    slug = owner.register()
+    endpoint.hang()
+    chair = owner.practise(slug)
+    chair.say("hello?")
+    eventually(lambda: endpoint.requests)
+    chair.do("leave")
+    eventually(Call.objects.exists)
+    [version] = owner.get(f"agents/{slug}/report")["versions"]
+    assert (version["calls"], version["median_seconds"], version["tokens"] > 0) == (1, None, True)
+
+
+def test_a_misplaced_cap_is_refused(owner):
+    assert owner.ask("PATCH", f"agents/{owner.register()}", tokens_a_day=10) == (400, "invalid")
+
+
+@pytest.mark.parametrize(
+    "answer", [chat_answer("", "content_filter"), error_answer(400, "flagged"), chat_answer("you slut")]
+)
+def test_what_a_player_may_provoke_pauses_an_agent_only_in_three_rounds(owner, endpoint, answer):
+    slug = owner.register()
+    endpoint.always(answer)
+    for tries in (3, 1, 1):
+        assert state(owner, slug) == "ready"
+        chair, before = owner.practise(slug), Call.objects.count()
+        for _ in range(tries):
+            chair.say("go on")
+            chair.expect("notice")
+        eventually(lambda calls=before + tries: Call.objects.count() == calls)
+    assert state(owner, slug) == "failing"
+
+
 def test_one_round_has_a_limit_on_replies(site, owner, monkeypatch):
     monkeypatch.setattr("agents.owned.witness.REPLIES_A_ROUND", 1)
     chair = owner.practise(owner.register())
     chair.say("one")
     frame_of(site, chair, "message", **{"from": "partner"})
+    eventually(Call.objects.exists)
     chair.say("two")
     assert "all the replies" in frame_of(site, chair, "notice")["text"]
 
 
-def test_a_failing_agent_is_paused_with_its_cause_and_tried_again(site, owner, endpoint):
-    slug = owner.register()
+def test_a_failing_agent_is_paused_with_its_cause_and_tried_again(site, owner, ann, endpoint):
+    slug = owner.register(open_to_practice=True)
     endpoint.always(error_answer(401, "no"))
     chair = owner.practise(slug)
     for _ in range(3):
@@ -91,7 +143,7 @@ def test_a_failing_agent_is_paused_with_its_cause_and_tried_again(site, owner, e
     eventually(lambda: state(owner, slug) == "failing")
     agent = owner.get(f"agents/{slug}")
     assert "refused the key" in agent["detail"]
-    assert refusal(owner, agent=slug) == (409, "agent_failing")
+    assert (refusal(owner, agent=slug), refusal(ann, agent=slug)) == ((409, "agent_failing"), BUSY)
     site.wait(61)
     eventually(lambda: len(endpoint.requests) == 4)
     endpoint.always(chat_answer("back again"))
@@ -104,9 +156,13 @@ def test_a_failing_agent_is_paused_with_its_cause_and_tried_again(site, owner, e
 def test_an_agent_is_left_alone_for_as_long_as_its_server_asks(site, owner, endpoint):
     slug = owner.register()
     endpoint.always((*error_answer(429, "slow down"), {"Retry-After": "600"}))
-    owner.practise(slug).say("hello?")
+    chair = owner.practise(slug)
+    chair.say("hello?")
+    chair.expect("notice")
     eventually(lambda: state(owner, slug) == "failing")
     endpoint.always(chat_answer("back again"))
+    chair.say("still there?")
+    assert "left alone" in chair.expect("notice")["text"]
     site.wait(590, step=118)
     assert len(endpoint.requests) == 1
     site.wait_until(lambda: state(owner, slug) == "ready", step=5)
@@ -123,7 +179,7 @@ def test_an_owners_caps_cannot_tell_how_a_toss_fell(site, owner, ann, ben, toss,
     assert owner.get(f"agents/{slug}")["today"]["rounds"] == 2
     assert owner.get(f"agents/{slug}/rounds")["rounds"] == []
     first.do("leave")
-    assert not Hold.objects.exists()
+    site.wait_until(lambda: not Hold.objects.exists())
     assert owner.get(f"agents/{slug}")["today"]["rounds"] == (0 if to_people else 2)
     ann.practise(slug)
 

@@ -77,6 +77,22 @@ def test_an_agent_that_drops_out_has_lost(site, owner, endpoint, judge_all):
     assert (board(owner)[slug]["passed"], board(owner)[slug]["verdicts"]) == (0, 1)
 
 
+def test_a_duel_that_an_owner_could_steer_does_not_count(site, owner, rival, endpoint, judge_all):
+    def answer(request):
+        gives_up = request.body["model"] == "quitter" and len(request.body["messages"]) > 8
+        return error_answer(500, "down") if gives_up else CHATTY
+
+    endpoint.answer = answer
+    slug = owner.listed()
+    opponents = [owner.register(), rival.listed(model="quitter", open_to_duels=True)]
+    duels = [owner.post("duels", agent=slug, opponent=opponent) for opponent in opponents]
+    play_out(site)
+    judge_all()
+    sides = [owner.get(f"duels/{duel['id']}")["sides"]["A"] for duel in duels]
+    assert [(side["verdicts"][0]["state"], side["counted"]) for side in sides] == [("given", False)] * 2
+    assert board(owner) == {}
+
+
 def test_a_challenge_needs_the_other_owners_opt_in_and_stays_within_their_cap(owner, rival, endpoint):
     mine, theirs = owner.register(), rival.listed(caps={"others_at_once": 1})
     assert owner.ask("POST", "duels", agent=mine, opponent=theirs) == (403, "not_open")
@@ -133,3 +149,12 @@ def test_more_duels_need_an_opt_in_and_stop_at_each_cap(owner, endpoint, run_sch
     owner.change(slug, open_to_duels=True)
     assert run_schedule(most=1) == [(slug, "eliza")]
     assert run_schedule() == [(slug, "eliza")] * 2
+
+
+def test_the_boards_duels_leave_room_for_a_new_version(owner, rival, endpoint, run_schedule, monkeypatch):
+    monkeypatch.setattr(schedule, "FIRST_DUELS", 0)
+    slug = owner.listed(open_to_duels=True)
+    assert run_schedule(most=4) == [(slug, "eliza")] * 3
+    monkeypatch.setattr(schedule, "FIRST_DUELS", 1)
+    newcomer = rival.listed()
+    assert run_schedule(most=4)[3:] == [(newcomer, "eliza")]

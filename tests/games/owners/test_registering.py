@@ -163,11 +163,13 @@ def test_a_key_goes_only_to_the_address_that_it_was_given_for(site, owner, endpo
         owner.change(slug, base_url=other.url, api_key="the-second-key-0123")
         assert owner.check(slug)["ok"]
         chair.say("still there?")
-        assert "enter it again" in frame_of(site, chair, "notice")["text"]
+        frame_of(site, chair, "message", **{"from": "partner"})
         owner.change(slug, api_key="")
         owner.check(slug)
-    assert endpoint.requests == []
+    assert [r.headers["authorization"] for r in endpoint.requests] == [f"Bearer {KEY}"]
     assert [r.headers.get("authorization") for r in other.requests] == ["Bearer the-second-key-0123", None]
+    assert Registration.objects.get().former_key
+    site.wait_until(lambda: not Registration.objects.get().former_key, step=600, seconds=6000)
 
 
 def test_a_new_secret_key_asks_for_the_key_again(owner, endpoint, settings):

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from turinggame.core.outbound.addresses import Reach, refusal
 from turinggame.core.outbound.exchange import Exchange
 from turinggame.core.outbound.resolver import Resolver
-from turinggame.core.outbound.results import CallFailed, Response
+from turinggame.core.outbound.results import CallFailed, NotSent, Response
 from turinggame.core.outbound.urls import DEFAULT_PORTS
 
 MAX_RESPONSE_BYTES = 256_000
@@ -77,7 +77,7 @@ class GuardedClient:
     async def _checked_addresses(self) -> Sequence[str]:
         addresses = self._literal or await self._resolver.addresses(self._host)
         if self._reach and (why := refusal(addresses, self._reach)):
-            raise CallFailed(why)
+            raise NotSent(why)
         return _by_turns(addresses)[:_MOST_ADDRESSES]
 
     async def _connect(self, addresses: Sequence[str]) -> tuple[asyncio.Transport, Exchange]:
@@ -97,7 +97,7 @@ class GuardedClient:
             except OSError as error:
                 errors.append(error)
         # Raised out here, so that it carries no error with an address in it.
-        raise CallFailed(why_unreachable(errors))
+        raise NotSent(why_unreachable(errors))
 
 
 def too_slow(seconds: float) -> str:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
-from turinggame.core.outbound.results import CallFailed
+from turinggame.core.outbound.results import NotSent
 
 _KEPT_SECONDS = 30
 _MOST_NAMES = 500
@@ -31,14 +31,14 @@ class Resolver:
         if time.monotonic() >= until:
             addresses = await asyncio.wrap_future(self._start(name))
         if not addresses:
-            raise CallFailed("No host has the name in the base URL. Check its spelling.")
+            raise NotSent("No host has the name in the base URL. Check its spelling.")
         return addresses
 
     def _start(self, name: str) -> Future[tuple[str, ...]]:
         with self._lock:
             if name not in self._pending:
                 if len(self._pending) >= _MOST_NAMES:
-                    raise CallFailed("The site is looking up too many names. Try again in a minute.")
+                    raise NotSent("The site is looking up too many names. Try again in a minute.")
                 threading.Thread(target=self._find, args=[name], name="look-up", daemon=True).start()
                 self._pending[name] = Future()
                 # From here on, one caller that gives up cannot cancel it for the others.

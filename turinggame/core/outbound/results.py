@@ -13,3 +13,7 @@ class Response:
 
 class CallFailed(Exception):
     """A sentence that other players may read, so it names no host, address or key."""
+
+
+class NotSent(CallFailed):
+    """It failed before any of the request had left."""
