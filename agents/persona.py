@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from functools import lru_cache
 
 # Any change here makes a new version of each agent that uses it.
 _NAMES = {
@@ -52,6 +53,7 @@ class Persona:
     doing: str
 
 
+@lru_cache(maxsize=2000)
 def draw_persona(seed: int) -> Persona:
     chance = random.Random(f"persona/{seed}")
     traits = {trait: chance.choice(values) for trait, values in TRAITS.items()}

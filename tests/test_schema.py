@@ -36,7 +36,7 @@ FOR_OPERATORS = {"GET /api/v1/approvals", "POST /api/v1/agents/{slug}/approval"}
 
 
 class World:
-    """An owner with two agents, a ticket, a finished round and a duel, so that calls get past the 404s."""
+    """An owner with agents, a finished round and a duel, so that calls get past the 404s."""
 
     def __init__(self, site, mock):
         self.site, self.mock = site, mock
@@ -55,7 +55,6 @@ class World:
         chair.close()
         self.round = chair.round_id
         eventually(lambda: owner.get(f"duels/{self.duel}")["finished"], what="the duel")
-        self.ticket = owner.ticket(invite=True)["id"]
 
     def _endpoint_agent(self, name):
         terms = {"kind": "openai", "base_url": self.mock.url, "model": "mock", "caps": CAPS}
@@ -66,7 +65,10 @@ class World:
         if "{slug}" in operation.path:
             endpoint = self.spare if operation.method in ("patch", "delete") else self.endpoint
             return [{"slug": endpoint}, {"slug": self.dial_out}]
-        for word, id in {"tickets": self.ticket, "rounds": self.round, "duels": self.duel}.items():
+        if operation.path.endswith("/tickets/{id}"):
+            # Made now, since it soon lapses.
+            return [{"id": self.owner.ticket(invite=True)["id"]}]
+        for word, id in {"rounds": self.round, "duels": self.duel}.items():
             if operation.path.endswith(f"/{word}/{{id}}"):
                 return [{"id": id}]
         return [{}]
@@ -146,7 +148,6 @@ def test_every_answer_fits_the_schema(world):
                     [str(each) for each in getattr(fault, "exceptions", [fault])],
                     str(fault)[-600:],
                 )
-            print(operation.label, dict(statuses))
             if not any(status < 300 for status in statuses):
                 never_accepted.add(operation.label)
     assert not faults, json.dumps(faults, indent=1)

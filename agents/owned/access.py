@@ -5,7 +5,7 @@ from typing import Literal
 
 from django.conf import settings
 
-from agents.models import Registration
+from agents.models import AgentVersion, Registration
 from turinggame.core import clock, sealing
 
 # Longer than any round.
@@ -27,6 +27,12 @@ def open_key(sealed: str, agent_id: int, base_url: str) -> str | None:
 
 def keep_key_for_open_rounds(own: Registration) -> None:
     own.former_key, own.former_key_until = own.sealed_key, clock.utcnow() + _FORMER_KEY_KEPT
+
+
+def sealed_for_earlier(version: AgentVersion) -> str:
+    """For a round that began before its agent's latest change."""
+    own = Registration.objects.select_related("version").get(pk=version.agent_id)
+    return own.sealed_key if own.version.config["base_url"] == version.config["base_url"] else own.former_key
 
 
 def erase_former_keys() -> None:

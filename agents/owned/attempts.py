@@ -8,9 +8,8 @@ from django.db import Error, transaction
 
 from agents.adapters.endpoint import Answer
 from agents.models import AgentVersion, Call
-from agents.owned import budget, health
+from agents.owned import budget, health, ledger
 from agents.witness import WitnessError
-from turinggame.core import clock
 from turinggame.core.chores import first_line
 from turinggame.core.db import Lane
 from turinggame.core.errors import Invalid
@@ -75,15 +74,8 @@ def _settle(attempt: Attempt) -> None:
         health.note_success(version.pk)
     elif _counts_as_failure(attempt):
         health.note_failure(version.pk, attempt.failure, attempt.retry_after)
-    budget.add_tokens(version.agent_id, attempt.day, attempt.tokens - attempt.tokens_taken)
-    Call.objects.create(
-        version=version,
-        conversation=attempt.conversation,
-        at=clock.utcnow(),
-        seconds=attempt.seconds,
-        tokens=attempt.tokens,
-        failure=attempt.failure,
-    )
+    ledger.add_tokens(version.agent_id, attempt.day, attempt.tokens - attempt.tokens_taken)
+    ledger.add_call(version.pk, attempt.conversation, attempt.seconds, attempt.tokens, attempt.failure)
 
 
 def _counts_as_failure(attempt: Attempt) -> bool:

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from agents.models import DailyUsage
 from turinggame.core import clock
@@ -33,26 +33,8 @@ def tokens_for_round(config: dict[str, Any]) -> int:
     return (_REPLIES_A_ROUND - 1) * (tokens_in(config["prompt"]) + _CHAT_TOKENS) + tokens_for_call(config)
 
 
-def take_tokens(agent_id: int, day: date, tokens: int, cap: int) -> bool:
-    """Counts the most that a call should cost before it is made, so that calls at once cannot overshoot."""
-    room = _usage(agent_id, day).filter(tokens__lte=cap - max(tokens, 1))
-    if room.update(tokens=F("tokens") + tokens):
-        return True
-    DailyUsage.objects.get_or_create(agent_id=agent_id, day=day)
-    return bool(room.update(tokens=F("tokens") + tokens))
-
-
-def add_tokens(agent_id: int, day: date, change: int) -> None:
-    if change:
-        _usage(agent_id, day).update(tokens=F("tokens") + change)
-
-
 def count_round(agent_id: int, day: date, for_others: bool, change: int = 1) -> None:
     DailyUsage.objects.get_or_create(agent_id=agent_id, day=day)
-    _usage(agent_id, day).update(
+    DailyUsage.objects.filter(agent_id=agent_id, day=day).update(
         rounds=F("rounds") + change, others_rounds=F("others_rounds") + change * for_others
     )
-
-
-def _usage(agent_id: int, day: date) -> QuerySet[DailyUsage]:
-    return DailyUsage.objects.filter(agent_id=agent_id, day=day)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 from django.conf import settings
 
@@ -12,12 +11,11 @@ from agents.adapters.chat import ChatWitness
 from agents.adapters.cleaning import clean
 from agents.adapters.endpoint import Answer, Endpoint
 from agents.dialout.witness import DialOutWitness
-from agents.models import AgentVersion, Call, Registration
-from agents.owned import access, attempts, budget, offers
+from agents.models import AgentVersion, Registration
+from agents.owned import access, attempts, budget, ledger, offers
 from agents.owned.attempts import Attempt, Withheld
 from agents.persona import draw_persona
 from agents.witness import Conversation, WitnessError
-from turinggame.core import clock
 from turinggame.core.db import Lane
 from turinggame.core.errors import Invalid
 from turinggame.core.outbound.client import tls_context
@@ -28,19 +26,6 @@ SECONDS = 25
 REPLIES_A_ROUND = 50
 
 _lane = Lane("owned")
-
-
-class _Terms(NamedTuple):
-    sealed_key: str
-    former_key: str
-    tokens_a_day: int
-    failures_in_a_row: int
-    left_alone_until: datetime | None
-    retired_at: datetime | None
-    is_operator: bool
-    # Of the playing version, which may be newer than the one in a round.
-    base_url: str | None
-    calls_in_round: int
 
 
 class OwnedWitness:
@@ -95,12 +80,13 @@ class OwnedWitness:
 
     def _admit(self, conversation: Conversation, attempt: Attempt) -> ChatWitness | DialOutWitness:
         """Reads the key and the caps afresh, so that a change in any process holds from the next call."""
-        agent_id, terms = self._version.agent_id, _terms(self._version.agent_id, attempt.conversation)
-        if terms.retired_at:
+        agent_id = self._version.agent_id
+        terms = ledger.terms(agent_id, attempt.conversation)
+        if terms.has_retired:
             raise Withheld("The agent has retired.")
         if terms.calls_in_round >= REPLIES_A_ROUND * settings.RATE_FACTOR:
             raise Withheld("The agent has given all the replies that one round may have.")
-        if attempt.conversation and terms.left_alone_until and terms.left_alone_until > clock.utcnow():
+        if attempt.conversation and terms.is_left_alone:
             raise Withheld("The model's server has asked to be left alone for a while.")
         speaker: ChatWitness | DialOutWitness
         if self._version.kind == Registration.Kind.DIAL_OUT:
@@ -110,21 +96,22 @@ class OwnedWitness:
             speaker = self._chat_at(self._endpoint(terms))
             prompt = "".join(message["content"] for message in speaker.messages(conversation))
             tokens = budget.tokens_in(prompt) + self._version.config["sampling"]["max_tokens"]
-        if not budget.take_tokens(agent_id, attempt.day, tokens, terms.tokens_a_day):
+        if not ledger.take_tokens(agent_id, attempt.day, tokens, terms.tokens_a_day):
             raise Withheld("The agent has too few tokens left under its daily cap.")
-        attempt.tokens_taken, attempt.was_failing = tokens, terms.failures_in_a_row > 0
+        attempt.tokens_taken, attempt.was_failing = tokens, terms.is_failing
         return speaker
 
-    def _endpoint(self, terms: _Terms) -> Endpoint:
+    def _endpoint(self, terms: ledger.Terms) -> Endpoint:
         config = self._version.config
-        sealed = terms.sealed_key if terms.base_url == config["base_url"] else terms.former_key
+        is_playing = terms.playing_version == self._version.pk
+        sealed = terms.sealed_key if is_playing else access.sealed_for_earlier(self._version)
         key = access.open_key(sealed, self._version.agent_id, config["base_url"])
         if key is None:
             raise WitnessError(
                 "The stored key does not open for this version. Its owner must enter it again."
             )
         return Endpoint(
-            config["base_url"], config["model"], key, SECONDS, reach=access.reach(terms.is_operator)
+            config["base_url"], config["model"], key, SECONDS, reach=access.reach(terms.is_operators)
         )
 
     def _chat_at(self, endpoint: Endpoint) -> ChatWitness:
@@ -150,9 +137,3 @@ def warm_up() -> None:
     """Reads the system's certificates once there is an endpoint to call, and not in the middle of a toss."""
     if not tls_context.cache_info().currsize and offers.awake().filter(version__kind="openai").exists():
         tls_context()
-
-
-def _terms(agent_id: int, conversation: str) -> _Terms:
-    columns = [*_Terms._fields[:6], "owner__is_operator", "version__config__base_url"]
-    row = Registration.objects.values_list(*columns).get(pk=agent_id)
-    return _Terms._make([*row, Call.objects.filter(conversation=conversation).count() if conversation else 0])
