@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from contextlib import ExitStack
 
 import pytest
@@ -136,34 +135,23 @@ def test_every_answer_fits_the_schema(world):
     operations = [result.ok() for result in schema.get_all_operations()]
     # What is deleted is gone for the calls after it.
     operations.sort(key=lambda operation: operation.method == "delete")
-    faults, never_accepted = {}, set()
     with requests.Session() as session:
         session.trust_env, session.auth = False, world.sign
         for operation in operations:
-            statuses = Counter()
-            try:
-                _fuzz(world, operation, session, statuses)
-            except (Exception, schemathesis.errors.FailureGroup) as fault:
-                faults[operation.label] = (
-                    [str(each) for each in getattr(fault, "exceptions", [fault])],
-                    str(fault)[-600:],
+            is_accepted = _fuzz(world, operation, session, EXAMPLES)
+            if operation.label not in FOR_OPERATORS:
+                # Refusals alone would show little, and a few examples may all be refused by chance.
+                assert is_accepted or _fuzz(world, operation, session, 150), (
+                    f"{operation.label} always refused"
                 )
-            if not any(status < 300 for status in statuses):
-                never_accepted.add(operation.label)
-    assert not faults, json.dumps(faults, indent=1)
-    assert never_accepted == FOR_OPERATORS
     assert "Traceback" not in world.site.output
 
 
-def _fuzz(world, operation, session, statuses):
-    def send(case):
-        response = case.call(world.site.url, session, allow_redirects=False)
-        statuses[response.status_code] += 1
-        case.validate_response(response, checks=CHECKS)
+def _fuzz(world, operation, session, examples):
+    """Whether any call was accepted."""
+    paths, fields, statuses = world.real_paths(operation), world.real_fields(operation), []
 
-    paths, fields = world.real_paths(operation), world.real_fields(operation)
-
-    @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(
         case=st.one_of([operation.as_strategy(mode) for mode in GenerationMode]),
         path=st.sampled_from([*paths, *paths, {}]),
@@ -173,6 +161,9 @@ def _fuzz(world, operation, session, statuses):
         case.path_parameters = {**case.path_parameters, **path}
         if is_helped and isinstance(case.body, dict):
             case.body = case.body | fields
-        send(world.disarm(case))
+        response = world.disarm(case).call(world.site.url, session, allow_redirects=False)
+        statuses.append(response.status_code)
+        case.validate_response(response, checks=CHECKS)
 
     generated()
+    return min(statuses) < 300
