@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> NoReturn:
                 install(level, lock)
     if command != "test":
         program = str(VENV / "bin" / "turinggame")
-        os.execv(program, [program, *arguments])
+        os.execve(program, [program, *arguments], {"TURINGGAME_COMMAND": "./run", **os.environ})
     install_node_modules()
     os.chdir(ROOT)
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"

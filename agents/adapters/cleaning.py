@@ -31,6 +31,9 @@ _GESTURE = (
 _STAGE_DIRECTION = re.compile(
     rf"(?<![\w*])\*(?:\w+ly )?{_GESTURE}[^*\n]{{0,60}}\*(?!\w)"
     rf"|[(\[](?:\w+ly )?{_GESTURE}(?: \w+){{0,2}}(?:\.{{3}})?[)\]]"
+    # As role-play is narrated. "(i think so)" is an aside that a person might type.
+    r"|[(*]I (?:glance|smile|lean|nod|shrug|sigh|chuckle|laugh|pause|look (?:up|down|around))"
+    r"\b[^()*\n]{0,150}[)*]"
     r"|^\*[a-z]+s\b[^*\n]{0,60}\*(?= \w)",
     re.IGNORECASE,
 )

@@ -30,3 +30,5 @@ class Answer:
     reasoning: str = ""
     # Why no judge may see the text. Cleaning raises it, so that the tokens can be counted first.
     fault: str = ""
+    # The server's own name for the model that answered.
+    model: str = field(default="", compare=False)

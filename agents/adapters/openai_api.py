@@ -87,7 +87,7 @@ class ModelClient:
         except CallFailed as failure:
             raise WitnessError(str(failure), is_free=isinstance(failure, NotSent)) from None
         keys.check_absent(self.endpoint.key, answer.text, answer.reasoning)
-        return answer
+        return replace(answer, model=keys.masked(answer.model, self.endpoint.key))
 
     async def _negotiate(
         self, question: str | list[ChatMessage], sampling: Mapping[str, Any], deadline: float

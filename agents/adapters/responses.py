@@ -1,5 +1,6 @@
 """Reads what a model's server sent, as an answer or as a complaint."""
 
+from dataclasses import replace
 from typing import Any
 
 from agents.adapters import bodies, complaints
@@ -33,7 +34,9 @@ def read(response: Response, base_url: str) -> Answer | Complaint:
         page = " It is a web page." if body.lstrip().startswith(b"<") else ""
         advice = complaints.url_advice(base_url)
         raise WitnessError(f"The server's answer is not in OpenAI's format.{page} {advice}")
-    return _answer(choices, ended, max(map(_tokens, pieces)))
+    model = pieces[0].get("model")
+    named = bodies.printable(model[:120]) if isinstance(model, str) else ""
+    return replace(_answer(choices, ended, max(map(_tokens, pieces))), model=named)
 
 
 def _first_choice(piece: dict[str, Any]) -> dict[str, Any] | None:

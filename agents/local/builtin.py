@@ -85,7 +85,7 @@ def describe_local() -> list[str]:
     except SetupError as error:
         return [f"No local model plays. {error.message}"]
     if model is None:
-        return ["No local model is chosen. To add one: turinggame models use light"]
+        return [f"No local model is chosen. To add one: {config.command()} models use light"]
     size = f" ({size_in_words(model.download_bytes)})" if model.download_bytes else ""
     if store.has(model):
         lines = [f"The local model is {model.name}."]
@@ -96,9 +96,9 @@ def describe_local() -> list[str]:
     else:
         lines = [
             f"{model.name}{size} downloads in the background, and the site plays meanwhile."
-            " To do without: turinggame models use none"
+            f" To do without: {config.command()} models use none"
         ]
     if model in (LIGHT, TINY):
         larger = f"{LARGE.name} ({size_in_words(LARGE.download_bytes)})"
-        lines.append(f"{larger} plays better. To change to it: turinggame models use large")
+        lines.append(f"{larger} plays better. To change to it: {config.command()} models use large")
     return lines

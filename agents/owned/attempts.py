@@ -61,6 +61,8 @@ class Attempt:
 
 
 async def settle(attempt: Attempt) -> None:
+    if isinstance(attempt.error, Withheld):
+        return
     try:
         await _lane(_settle, attempt)
     except Error as error:
@@ -81,7 +83,7 @@ def _settle(attempt: Attempt) -> None:
 def _counts_as_failure(attempt: Attempt) -> bool:
     """What a player may have provoked counts once in their round, so that they cannot pause the agent."""
     error = attempt.error
-    if error is None or not attempt.conversation or isinstance(error, Withheld):
+    if error is None or not attempt.conversation:
         return False
     if attempt.answer is None and isinstance(error, WitnessError) and not error.is_about_chat:
         return True

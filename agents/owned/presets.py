@@ -2,6 +2,7 @@
 
 from agents.hosted import DEFAULT_BASE_URL, DEFAULT_MODEL, INSTRUCTIONS, SAMPLING
 
+_TOKENS_A_MESSAGE = 80
 _ON_YOUR_MACHINE = "A site on another machine cannot reach this. There, use a dial-out agent."
 
 
@@ -13,6 +14,8 @@ def _preset(id: str, name: str, base_url: str, model: str, needs_key: bool, hint
         "model": model,
         "needs_key": needs_key,
         "hint": hint,
+        # A hosted model may reason first. A small local one rambles to the limit, slowly.
+        "max_tokens": SAMPLING["max_tokens"] if needs_key else _TOKENS_A_MESSAGE,
     }
 
 
@@ -48,7 +51,7 @@ PRESETS = [
         "http://127.0.0.1:8080/v1",
         "local",
         False,
-        f"`turinggame models serve` starts one. {_ON_YOUR_MACHINE}",
+        f"`turinggame models serve` starts one, and prints the model's name. {_ON_YOUR_MACHINE}",
     ),
 ]
 

@@ -161,6 +161,7 @@ class TrialSerializer(Serializer):
     server_said = CharField(allow_null=True)
     seconds = FloatField()
     tokens = IntegerField()
+    advice = ListField(child=CharField())
 
 
 class ApprovalSerializer(Serializer):

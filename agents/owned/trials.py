@@ -7,6 +7,7 @@ from typing import Any
 
 from agents.models import AgentVersion, Registration, Stage
 from agents.owned import health
+from agents.owned.advice import advice
 from agents.owned.attempts import Attempt, Withheld
 from agents.owned.witness import owned_witness
 from agents.witness import Conversation, WitnessError
@@ -73,6 +74,7 @@ def _as_json(attempt: Attempt) -> dict[str, Any]:
         else None,
         "seconds": round(attempt.seconds or 0, 3),
         "tokens": attempt.tokens,
+        "advice": list(advice(attempt)),
     }
 
 

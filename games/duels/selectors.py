@@ -54,10 +54,10 @@ def drop_outs() -> set[tuple[int, int | None]]:
     """The round and seat of each agent that ended a duel by its own failure."""
     failures = Entry.objects.filter(round__in=Duel.objects.values("round"), kind="agent_failed")
     rows = failures.values_list("round", "seat", "details")
-    return {(round_id, seat) for round_id, seat, details in rows if _is_own_fault(details["cause"])}
+    return {(round_id, seat) for round_id, seat, details in rows if is_own_fault(details["cause"])}
 
 
-def _is_own_fault(cause: str) -> bool:
+def is_own_fault(cause: str) -> bool:
     return cause != "platform"
 
 
@@ -74,7 +74,7 @@ def _json(
     duel: Duel, table: log.Table, events: list[Event], verdicts: dict[tuple[int, int], list[Json]]
 ) -> Json:
     ending = next((event.reason for event in events if isinstance(event, Closed)), None)
-    dropped = {e.seat for e in events if isinstance(e, AgentFailed) and _is_own_fault(e.cause)}
+    dropped = {e.seat for e in events if isinstance(e, AgentFailed) and is_own_fault(e.cause)}
     sides = [("A", duel.first, duel.counts_for_first), ("B", duel.second, duel.counts_for_second)]
     return {
         "id": duel.pk,

@@ -24,7 +24,7 @@ class Tickets(APIView):
         responses=or_errors({201: serializers.TicketSerializer}, 400, 401, 403, 404, 409, 429),
     )
     def post(self, request: Request) -> Response:
-        """Joins the public queue, starts practice, or opens or accepts an invite."""
+        """Joins the public queue, starts practice, opens or accepts an invite, or asks for a rematch."""
         body = read(serializers.NewTicketSerializer, request)
         ticket = _post_ticket(tickets.Player(player(request), visitor_of(request)), body)
         return Response(selectors.ticket_json(ticket), status=201)
@@ -32,6 +32,8 @@ class Tickets(APIView):
 
 def _post_ticket(who: tickets.Player, body: dict[str, Any]) -> Ticket:
     invite, agent, seconds = body.get("invite"), body.get("agent") or "", body.get("seconds")
+    if body.get("again"):
+        return tickets.rematch(who, body["again"])
     if isinstance(invite, str):
         return tickets.accept_invite(who, invite)
     if invite:

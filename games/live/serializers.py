@@ -37,10 +37,11 @@ class NewTicketSerializer(serializers.Serializer):
     agent = serializers.SlugField(max_length=60, required=False, allow_null=True)
     practice = BooleanField(required=False, allow_null=True)
     invite = InviteField(required=False, allow_null=True)
+    again = CharField(max_length=40, required=False, allow_null=True)
     seconds = IntegerField(min_value=10, max_value=1800, required=False, allow_null=True)
 
     def validate(self, body: dict[str, Any]) -> dict[str, Any]:
-        if not (body.get("format") or isinstance(body.get("invite"), str)):
+        if not (body.get("format") or body.get("again") or isinstance(body.get("invite"), str)):
             raise serializers.ValidationError({"format": f"Must be {' or '.join(FORMAT_NAMES)}."})
         if body.get("invite") and body.get("practice"):
             raise serializers.ValidationError("A ticket is for practice or for an invite, not both.")

@@ -1,16 +1,19 @@
 """Everything that a player can do with a ticket."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
+from django.utils.crypto import salted_hmac
 
 from agents.owned.offers import Offer
 from games.live import matchmaking, places, presence, selectors, starting, topics
 from games.live.holds import Claim
 from games.live.models import QUEUED, Kind, Seat, Ticket
 from games.live.starting import Plan
-from games.rules.formats import TWO_PARTY
+from games.rules.formats import FORMATS, TWO_PARTY
 from turinggame.accounts import consent
 from turinggame.accounts.models import Purpose, User
 from turinggame.accounts.visitors import Visitor
@@ -71,7 +74,12 @@ def _practice_partner(slug: str, user_id: int) -> tuple[str, int, list[Claim]]:
 
 
 def invite(
-    player: Player, format: str, agent: str = "", role: str = "judge", seconds: int | None = None
+    player: Player,
+    format: str,
+    agent: str = "",
+    role: str = "judge",
+    seconds: int | None = None,
+    code: str = "",
 ) -> Ticket:
     _admit(player.user)
     if (
@@ -83,10 +91,43 @@ def invite(
         _check_invited_agent(agent, format, player.user.pk)
     role = "judge" if format == TWO_PARTY.name else role
     ticket = _create(
-        player, Kind.INVITE, format, pool=new_code(), is_inviter=True, agent=agent, role=role, seconds=seconds
+        player,
+        Kind.INVITE,
+        format,
+        pool=code or new_code(),
+        is_inviter=True,
+        agent=agent,
+        role=role,
+        seconds=seconds,
     )
-    topics.tell_tickets_changed(player.user.pk)
+    transaction.on_commit(partial(topics.tell_tickets_changed, player.user.pk))
     return ticket
+
+
+def rematch(player: Player, round_id: str) -> Ticket:
+    """Whichever friend asks first opens an invite, and the other joins it. Three-party roles swap."""
+    seat = selectors.seat_of(player.user, round_id)
+    round = seat.round
+    if round.kind != Kind.INVITE or seat.closed_at is None:
+        raise Conflict("A rematch follows a private round that is over for you.", "no_rematch")
+    code = salted_hmac("turinggame.rematch", str(round.match_id), algorithm="sha256").hexdigest()[:12].upper()
+    with exclusively(matchmaking.LOCK):
+        waiting = presence.live().filter(pool=code)
+        if own := waiting.filter(user=player.user).first():
+            return own
+        if waiting.filter(is_inviter=True).exists():
+            return accept_invite(player, code)
+        earlier = Ticket.objects.filter(pool=code)
+        if earlier.filter(state=Ticket.State.MATCHED).exists():
+            code = ""
+        else:
+            earlier.delete()
+        role = "witness" if FORMATS[round.format].places[seat.number].role == "judge" else "judge"
+        agent, seconds = Ticket.objects.filter(seat=seat).values_list("agent", "seconds").first() or (
+            "",
+            None,
+        )
+        return invite(player, round.format, agent, role, seconds, code)
 
 
 def _check_invited_agent(slug: str, format: str, user_id: int) -> None:

@@ -13,8 +13,30 @@ from turinggame.core.db import Lane
 
 CONTENT_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv; charset=utf-8"}
 
-_OF_A_ROUND = ("id", "version", "kind", "format", "day", "rated", "opponent", "tokens", "median_seconds")
-_COLUMNS = (*_OF_A_ROUND, "row", "speaker", "judge", "judge_kind", "state", "human", "confidence", "text")
+_OF_A_ROUND = (
+    "id",
+    "version",
+    "kind",
+    "format",
+    "day",
+    "rated",
+    "opponent",
+    "dropped_out",
+    "tokens",
+    "median_seconds",
+)
+_COLUMNS = (
+    *_OF_A_ROUND,
+    "row",
+    "speaker",
+    "by",
+    "judge",
+    "judge_kind",
+    "state",
+    "human",
+    "confidence",
+    "text",
+)
 _PAGE = 50
 
 _lane = Lane("exports")

@@ -11,6 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from agents.models import Call, Registration
+from games.duels.selectors import is_own_fault
 from games.live import log, results
 from games.live.models import AiVerdict, Kind, Seat
 from games.rules.events import AgentFailed, Event, Judged, Revealed
@@ -20,6 +21,8 @@ from turinggame.core.errors import Invalid
 Json = dict[str, Any]
 
 PAGE = 20
+
+_BY_AGENT, _BY_PARTNER = {"speaker": "B", "by": "agent"}, {"speaker": "A", "by": "partner"}
 
 
 def finished_seats(own: Registration) -> QuerySet[Seat]:
@@ -52,6 +55,7 @@ def _rounds(seats: list[Seat]) -> list[Json]:
 def _round(seat: Seat, table: log.Table, events: list[Event], by_ai: list[Json], calls: list[Call]) -> Json:
     assert seat.agent
     round = seat.round
+    failures = [event for event in events if isinstance(event, AgentFailed) and event.seat == seat.number]
     seconds = [call.seconds for call in calls if call.seconds is not None and not call.failure]
     return {
         "id": seat.pk,
@@ -62,14 +66,13 @@ def _round(seat: Seat, table: log.Table, events: list[Event], by_ai: list[Json],
         "rated": not round.is_void and any(isinstance(event, Revealed) and event.rated for event in events),
         "opponent": table.setup.agents[1 - seat.number] if round.kind == Kind.DUEL else None,
         "transcript": [
-            {"speaker": "B" if frame["from"] == "you" else "A", "text": frame["text"]}
+            {**(_BY_AGENT if frame["from"] == "you" else _BY_PARTNER), "text": frame["text"]}
             for frame in project(table.setup, seat.number, events)
             if frame["type"] == "message"
         ],
         "verdicts": [*_by_people(seat.number, events), *by_ai],
-        "failures": [
-            e.words for e in events if isinstance(e, AgentFailed) and e.seat == seat.number and e.words
-        ],
+        "failures": [failure.words for failure in failures if failure.words],
+        "dropped_out": round.kind == Kind.DUEL and any(is_own_fault(failure.cause) for failure in failures),
         "tokens": sum(call.tokens for call in calls),
         "median_seconds": _rounded(statistics.median(seconds)) if seconds else None,
     }

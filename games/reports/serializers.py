@@ -99,6 +99,7 @@ class ReportSerializer(Serializer):
 
 class SpokenSerializer(Serializer):
     speaker = ChoiceField(["A", "B"])
+    by = ChoiceField(["agent", "partner"])
     text = CharField(allow_null=True)
 
 
@@ -113,6 +114,7 @@ class AgentRoundSerializer(Serializer):
     transcript = SpokenSerializer(many=True)
     verdicts = VerdictOnAgentSerializer(many=True)
     failures = ListField(child=CharField())
+    dropped_out = BooleanField()
     tokens = IntegerField()
     median_seconds = FloatField(allow_null=True)
 

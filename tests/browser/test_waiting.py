@@ -32,6 +32,7 @@ def test_someone_alone_practises_until_a_match_chimes(new_player):
     assert player.page.evaluate("tones") > 0
     expect(player.draft).to_be_empty()
     expect(player.draft).not_to_be_focused()
+    expect(player.part("cut-in")).to_contain_text("You have a match")
     expect(other.draft).to_be_visible()
     expect(other.part("strip")).to_have_count(0)
 

@@ -65,8 +65,14 @@ test("verdicts are marked against the truth, with your own first", () => {
 
 test("playing again asks for the same kind of round", () => {
   const both = ["two_party", "three_party"];
-  assert.deepEqual(replayOf(THREE, both), [{ format: "two_party" }, { format: "three_party" }]);
-  assert.deepEqual(replayOf(THREE, ["two_party"]), [{ format: "three_party" }]);
-  assert.deepEqual(replayOf({ ...TWO, kind: "practice" }, both), [{ format: "two_party", practice: true }]);
-  assert.deepEqual(replayOf({ ...THREE, kind: "invite", role: "witness" }, both), [{ format: "three_party", invite: true, role: "witness" }]);
+  assert.deepEqual(replayOf("r", THREE, both), [{ format: "two_party" }, { format: "three_party" }]);
+  assert.deepEqual(replayOf("r", THREE, ["two_party"]), [{ format: "three_party" }]);
+  assert.deepEqual(replayOf("r", { ...TWO, kind: "practice" }, both), [{ format: "two_party", practice: true }]);
+  assert.deepEqual(replayOf("r", { ...THREE, kind: "invite", role: "witness" }, both), [{ again: "r" }]);
+});
+
+test("an AI judge that doubts both witnesses still picks one", () => {
+  const on = (about, p_human) => ({ judge: "N", judge_kind: "machine", about, state: "given", human: false, p_human, reason: "Odd." });
+  const rows = verdictRows({ verdict: null, verdicts: [on("A", 0.36), on("B", 0.05)] }, A_IS_HUMAN);
+  assert.deepEqual(rows.map(({ text, right }) => [text, right]), [["Picked A as the person: 36% human, against 5% for B.", true]]);
 });

@@ -52,9 +52,9 @@ test("the key's note names the host that would get it", () => {
 });
 
 test("a preset leaves a model that the owner typed", () => {
-  const presets = [{ base_url: "a", model: "one" }, { base_url: "b", model: "two" }];
-  assert.deepEqual(withPreset({ model: "one" }, presets[1], presets), { base_url: "b", model: "two" });
-  assert.deepEqual(withPreset({ model: "mine" }, presets[1], presets), { base_url: "b", model: "mine" });
+  const presets = [{ base_url: "a", model: "one", max_tokens: 400 }, { base_url: "b", model: "two", max_tokens: 80 }];
+  assert.deepEqual(withPreset({ model: "one", max_tokens: "400" }, presets[1], presets), { base_url: "b", model: "two", max_tokens: "80" });
+  assert.deepEqual(withPreset({ model: "mine", max_tokens: "7" }, presets[1], presets), { base_url: "b", model: "mine", max_tokens: "7" });
 });
 
 test("the path points at one next step", () => {

@@ -74,7 +74,7 @@ test("practice names its opponent, and the agents that are loading or have faile
   assert.match(opponentNote({ best: "eliza", agents }), /against ELIZA/);
   assert.match(opponentNote({ best: null, agents }), /No agent/);
   assert.deepEqual(agentNotes({ agents }), [
-    { title: "Small is loading: 0%.", detail: "Downloading 400 MB.", progress: 0 },
+    { title: "A better opponent is on its way: 0%.", detail: "Downloading 400 MB.", progress: 0 },
     { title: "Large could not start.", detail: "The disk is full.", progress: null },
   ]);
 });

@@ -74,3 +74,8 @@ def offline() -> bool:
 
 def rate_factor() -> float:
     return factor("TURINGGAME_RATE_FACTOR")
+
+
+def command() -> str:
+    """What the user types to run this program."""
+    return text("TURINGGAME_COMMAND", "turinggame")

@@ -283,3 +283,17 @@ def test_one_player_cannot_hold_rounds_without_end(site, ann):
     for _ in range(10):
         ann.ticket(agent="eliza")
     assert refusal(ann, format="two_party", agent="eliza") == (429, "too_fast")
+
+
+def test_friends_who_both_ask_for_a_rematch_meet_again_with_their_roles_swapped(ann, ben):
+    judge, witness = friends(ann, ben)
+    assert ann.http.post("tickets", json={"again": judge.round_id}).status_code == 409
+    judge.do("leave")
+    assert ben.http.post("tickets", json={"again": judge.round_id}).status_code == 404
+    withdrawn = ann.post("tickets", again=judge.round_id)
+    ann.http.delete(f"tickets/{withdrawn['id']}")
+    asked = ben.post("tickets", again=witness.round_id)
+    assert ben.post("tickets", again=witness.round_id)["id"] == asked["id"]
+    chairs = ann.sit(ann.post("tickets", again=judge.round_id)), ben.sit(asked)
+    assert [chair.frames[0]["role"] for chair in chairs] == ["witness", "judge"]
+    assert ann.post("tickets", again=judge.round_id)["invite"] != asked["invite"]

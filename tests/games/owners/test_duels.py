@@ -74,6 +74,7 @@ def test_an_agent_that_drops_out_has_lost(site, owner, endpoint, judge_all):
     judge_all()
     side = owner.get(f"duels/{duel['id']}")["sides"]["A"]
     assert side["dropped_out"] and side["verdicts"][0]["human"]
+    assert owner.get(f"agents/{slug}/rounds")["rounds"][0]["dropped_out"]
     assert (board(owner)[slug]["passed"], board(owner)[slug]["verdicts"]) == (0, 1)
 
 

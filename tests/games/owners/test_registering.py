@@ -220,3 +220,17 @@ def test_an_operator_can_require_approval(owner, rival, ann, settings):
     )
     rival.do(**decide, version=2, approved=True)
     assert ann.get(f"directory/{slug}")["listed"]
+
+
+def test_a_check_that_passes_still_points_out_likely_mistakes(owner, endpoint):
+    def advice(served, answer, **terms):
+        endpoint.always((200, answer[1] | {"model": served}))
+        trial = owner.check(owner.register(**terms))
+        assert trial["ok"]
+        return " ".join(trial["advice"])
+
+    assert advice("gpt-5-2026-01-01", chat_answer("hey"), model="gpt-5", prompt='{name} says {"a": 1}') == ""
+    assert "calls its model smol" in advice("smol", chat_answer("hey"), model="gpt-5")
+    assert KEY not in advice(KEY, chat_answer("hey"))
+    assert "{nmae}" in advice("m", chat_answer("hey"), prompt="You are {nmae}.")
+    assert "lower max_tokens" in advice("m", chat_answer("So it goes on. " * 80, "length"))

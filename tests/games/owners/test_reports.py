@@ -37,7 +37,7 @@ def rated(site, owner, ann, ben, endpoint, toss, monkeypatch, judge_all):
 def test_an_owner_gets_the_transcript_and_reasons_and_never_who_played(owner, ann, ben, rated):
     slug, judge = rated
     (round,) = owner.get(f"agents/{slug}/rounds")["rounds"]
-    assert round["transcript"][0] == {"speaker": "A", "text": "+who are you?"}
+    assert round["transcript"][0] == {"speaker": "A", "by": "partner", "text": "+who are you?"}
     assert (round["rated"], round["format"], round["transcript"][1]["speaker"]) == (True, "three_party", "B")
     by_person, by_ai = round["verdicts"]
     assert (by_person["judge"], by_person["human"], by_person["reason"]) == (

@@ -59,10 +59,12 @@ def add(site: Site, out: Terminal, args: Namespace) -> None:
     if args.dial_out and (args.preset or args.base_url or args.ask_key or args.key_env):
         raise Invalid("A dial-out agent has no endpoint or key here: your own program calls the model.")
     # Before any key is typed.
-    site.get("agents")
+    names = [each["name"].casefold() for each in site.get("agents")["agents"] if each["state"] != "retired"]
     agent = site.post("agents", kind="dial_out" if args.dial_out else "openai", **settings_from(args, site))
     out.value(agent)
     out.say(f"Registered {agent['name']} as {agent['slug']}. It is private until you enter it.")
+    if agent["name"].casefold() in names:
+        out.say("You have another of that name, so commands will need the slug.")
     if args.dial_out:
         out.say("", f"Its token, which is not shown again: {agent['token']}", "")
         out.say(f"Run `pip install websockets`, save {site.url}/turinggame_agent.py, and beside it run:", "")
@@ -85,7 +87,11 @@ def change(site: Site, out: Terminal, args: Namespace) -> None:
 
 
 def enter(site: Site, out: Terminal, args: Namespace) -> None:
-    agent = site.post(f"agents/{own_agent(site, args.agent)['slug']}/enter")
+    agent = own_agent(site, args.agent)
+    question = f"List version {agent['version']} of {agent['name']} in public, for good?"
+    if agent["stage"] == "checked" and inputs.is_interactive() and not inputs.confirm(question):
+        raise Invalid("Nothing was entered.")
+    agent = site.post(f"agents/{agent['slug']}/enter")
     out.value(agent)
     out.say(f"Version {agent['version']} of {agent['name']} is {_stage(agent)}.")
 
@@ -93,7 +99,7 @@ def enter(site: Site, out: Terminal, args: Namespace) -> None:
 def pause_or_resume(site: Site, out: Terminal, args: Namespace) -> None:
     agent = site.call("PATCH", f"agents/{own_agent(site, args.agent)['slug']}", {"paused": args.paused})
     out.value(agent)
-    out.say(f"{agent['name']} is {_state(agent)}")
+    out.say(agent["detail"] or f"{agent['name']} is {_state(agent)}")
 
 
 def retire(site: Site, out: Terminal, args: Namespace) -> None:
@@ -148,6 +154,8 @@ def _describe(site: Site, out: Terminal, agent: Json) -> None:
 
 
 def _state(agent: Json) -> str:
+    if (agent["state"], agent["stage"]) == ("ready", "unchecked"):
+        return "ready for a check, and has not passed one."
     return f"{agent['state']}. {agent['detail'] or ''}".rstrip()
 
 

@@ -95,6 +95,8 @@ def _show_round(out: Terminal, name: str, round: Json) -> None:
     out.say(*(f"  {speakers[each['speaker']]}: {each['text'] or '(erased)'}" for each in round["transcript"]))
     for line in [*map(wording.verdict, round["verdicts"]), *round["failures"]]:
         out.say(f"* {line}")
+    if round["dropped_out"]:
+        out.say("* It dropped out, which loses a duel whatever the judges said.")
     out.say("")
 
 

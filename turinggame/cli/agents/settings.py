@@ -20,6 +20,10 @@ def settings_from(args: Namespace, site: Site, agent: Json | None = None) -> Jso
         preset = _chosen(offered["presets"], args.preset, "preset")
         settings = {name: preset[name] for name in ("base_url", "model") if preset[name]} | settings
         needs_key = preset["needs_key"]
+        if agent is None:
+            settings["sampling"] = offered["sampling"] = offered["sampling"] | {
+                "max_tokens": preset["max_tokens"]
+            }
     if args.persona is not None:
         settings["prompt"] = _chosen(offered["personas"], args.persona, "persona")["prompt"]
     if args.prompt_file is not None:

@@ -24,8 +24,9 @@ def check(site: Site, out: Terminal, args: Namespace) -> int:
     out.say(f"{agent['name']} {'passed' if trial['ok'] else 'failed'} the check.")
     _show(out, trial)
     if trial["ok"] and agent["stage"] in ("unchecked", "checked"):
-        out.say("", f"For a first result: {command(args, 'duel', agent['slug'], 'eliza')}")
-        out.say(f"For rated play:     {command(args, 'enter', agent['slug'])}")
+        out.say("", f"Its first duels, in a minute or two: {command(args, 'report', agent['slug'])}")
+        out.say(f"To watch one now:                    {command(args, 'duel', agent['slug'], 'eliza')}")
+        out.say(f"For rated play:                      {command(args, 'enter', agent['slug'])}")
     return 0 if trial["ok"] else 1
 
 
@@ -75,5 +76,6 @@ def _show(out: Terminal, trial: Json, asked: str | None = None) -> None:
             ("Raw reply", trial["raw"]),
             ("A judge sees", trial["reply"] or "(nothing)"),
             ("Time", None if trial["seconds"] is None else seconds(trial["seconds"]) + tokens),
+            *(("Note", line) for line in trial["advice"]),
         ]
     )

@@ -4,13 +4,14 @@ import shlex
 from argparse import Namespace
 
 from turinggame.cli.agents.site import Json
+from turinggame.core import config
 
 FORMATS = {"two_party": "Two-party", "three_party": "Three-party", "duels": "Duels (AI-judged)"}
 
 
 def command(args: Namespace, *words: str) -> str:
     """One to copy, for the same site."""
-    return shlex.join(["turinggame", "agents", *words, *(["--site", args.site] if args.site else [])])
+    return shlex.join([config.command(), "agents", *words, *(["--site", args.site] if args.site else [])])
 
 
 def pairs(values: Json | None) -> str:

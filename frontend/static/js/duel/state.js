@@ -3,7 +3,7 @@
 /** @import { Duel, DuelEvent, OwnAgent, Profile, Side } from "../shared/owners.js" */
 /** @import { Seat } from "../shared/protocol.js" */
 
-import { outcomeTag } from "../record/state.js";
+import { PASSED, outcomeTag } from "../record/state.js";
 
 /** @typedef {{at: number, from: Seat, text: string | null, notice: boolean}} Line */
 /** @typedef {{seq: number, lines: readonly Line[], ended: boolean}} Feed */
@@ -43,7 +43,7 @@ export function statusOf(duel) {
   const late = ending === "time_up" ? "Time ran out. " : "";
   if (isJudging(duel)) return `${late}The AI judges are reading it.`;
   const tags = both.map(({ verdicts }) => outcomeTag(verdicts).text);
-  const passed = both.filter((_, at) => tags[at] === "Passed");
+  const passed = both.filter((_, at) => tags[at] === PASSED);
   if (passed.length) return `${late}${passed.length === 2 ? "Both" : passed[0].name} passed for human.`;
   if (tags.every((tag) => tag === "Caught")) return `${late}Both were caught.`;
   return late + (tags.every((tag) => tag === "No verdict") ? "The judges gave no verdict." : "Neither convinced every judge.");

@@ -2,6 +2,8 @@
 
 /** @import { Format, OtherVerdict, Result, Revealed, Started, TicketRequest } from "../shared/protocol.js" */
 
+import { percent } from "../shared/words.js";
+
 /**
  * @typedef {{kind: string, label: string | null, seat: string | null}} Card
  * @typedef {{headline: string, truth: string, won: boolean, cards: Card[]}} Outcome
@@ -68,7 +70,11 @@ export function ratingNote(revealed, result) {
 
 /** Your own verdict, then everyone else's. @param {Result} result @param {Revealed} revealed @returns {VerdictRow[]} */
 export function verdictRows({ verdict, verdicts }, { truth }) {
-  const others = verdicts.map((other) => ({
+  const picks = verdicts.flatMap((onA) => {
+    const onB = onA.about === "A" && verdicts.find(({ judge, about }) => judge === onA.judge && about === "B");
+    return onB && onA.p_human != null && onB.p_human != null && onA.p_human !== onB.p_human ? [[onA, onB]] : [];
+  });
+  const singles = verdicts.filter((other) => !picks.flat().includes(other)).map((other) => ({
     kind: other.judge_kind,
     state: other.state,
     judge: other.judge_kind === "machine" ? `${other.judge} (AI)` : other.judge === "judge" ? "The judge" : "Your partner",
@@ -76,6 +82,7 @@ export function verdictRows({ verdict, verdicts }, { truth }) {
     reason: other.reason,
     right: other.state === "given" ? other.human === (other.about === "you" || truth[other.about] === "human") : null,
   }));
+  const others = [...picks.map((pair) => pickRow(pair, truth)), ...singles];
   if (!verdict) return others;
   const call = verdict.pick ? `Picked ${verdict.pick} as the person` : `Said ${verdict.human ? "human" : "machine"}`;
   const text = `${call}, ${verdict.confidence}% sure.`;
@@ -84,14 +91,28 @@ export function verdictRows({ verdict, verdicts }, { truth }) {
 
 /**
  * The tickets behind the button to play again.
- * @param {Started} started @param {readonly Format[]} favourites
+ * @param {string} id the round's @param {Started} started @param {readonly Format[]} favourites
  * @param {string | null} [opponent] the agent, if practice had asked for it
  * @returns {TicketRequest[]}
  */
-export function replayOf({ kind, format, role }, favourites, opponent = null) {
+export function replayOf(id, { kind, format }, favourites, opponent = null) {
   if (kind === "practice") return [opponent ? { format, agent: opponent } : { format, practice: true }];
-  if (kind === "invite") return [{ format, invite: true, ...(format === "three_party" && { role }) }];
+  if (kind === "invite") return [{ again: id }];
   return (favourites.includes(format) ? favourites : [format]).map((wanted) => ({ format: wanted }));
+}
+
+/** An AI judge reads each witness alone, and so picks the one that it found more human. @param {OtherVerdict[]} pair @param {Revealed["truth"]} truth @returns {VerdictRow} */
+function pickRow(pair, truth) {
+  const [picked, other] = pair.toSorted((one, two) => (two.p_human ?? 0) - (one.p_human ?? 0));
+  const odds = `${percent(picked.p_human ?? 0)} human, against ${percent(other.p_human ?? 0)} for ${other.about}`;
+  return {
+    kind: "machine",
+    state: "given",
+    judge: `${picked.judge} (AI)`,
+    text: `Picked ${picked.about} as the person: ${odds}.`,
+    reason: pair.flatMap(({ about, reason }) => (reason ? [`${about}: ${reason}`] : [])).join(" ") || null,
+    right: truth[picked.about] === "human",
+  };
 }
 
 /** @param {OtherVerdict} verdict */

@@ -67,7 +67,7 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
   }
 
   part("again").addEventListener("click", () =>
-    attempt(part("again"), part("problem"), () => play(replayOf(started, favouriteFormats(), chosenOpponent()), signal)),
+    attempt(part("again"), part("problem"), () => play(replayOf(id, started, favouriteFormats(), chosenOpponent()), signal)),
   );
   part("real").hidden = started.kind !== "practice";
   part("real").addEventListener("click", () =>

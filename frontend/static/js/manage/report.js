@@ -45,7 +45,7 @@ export function mountReport(root, store, signal) {
     return element(
       "li",
       {},
-      element("h3", {}, `Version ${number} `, playing && store.agent.state !== "retired" && drawTag({ text: "Playing", tone: "ready" })),
+      element("h3", {}, `Version ${number} `, playing && drawTag({ text: "Playing", tone: "ready" })),
       element("small", {}, [model, STAGE_NAMES[stage], dateOf(created_at)].filter(Boolean).join(" · ")),
       element("dl", { class: "stats" }, ...figures),
       drawRecord(record),
@@ -55,7 +55,7 @@ export function mountReport(root, store, signal) {
 
   /** @param {PastRound} round */
   function drawRound(round) {
-    const { id, version, day, opponent, transcript, verdicts, failures, tokens, median_seconds } = round;
+    const { id, version, day, opponent, transcript, verdicts, failures, dropped_out, tokens, median_seconds } = round;
     const facts = [dateOf(day), `version ${version}`, tokens && counted(tokens, "token"), median_seconds !== null && `${lasting(median_seconds)} a reply`];
     const title = element("span", {}, element("b", {}, roundTitle(round)), element("small", {}, facts.filter(Boolean).join(" · ")));
     const lines = transcript.map(({ speaker, text }) =>
@@ -68,9 +68,10 @@ export function mountReport(root, store, signal) {
     );
     const fold = drawFold(
       id,
-      element("summary", {}, title, drawTag(outcomeTag(verdicts))),
+      element("summary", {}, title, drawTag(dropped_out ? { text: "Dropped out", tone: "failed" } : outcomeTag(verdicts))),
       lines.length ? element("ol", { class: "messages" }, ...lines) : element("p", { class: "fine" }, "Nothing was said."),
       ...failures.map((failure) => element("p", { class: "problem" }, failure)),
+      dropped_out && element("p", { class: "fine" }, "Dropping out loses a duel, whatever the judges said."),
       element("ul", { class: "verdicts" }, ...verdicts.map(verdictRow).map(drawVerdict)),
     );
     return element("li", {}, fold);
@@ -79,7 +80,10 @@ export function mountReport(root, store, signal) {
   /** @param {Report} report @param {PastRound[]} rounds */
   function draw({ versions, failures }, rounds) {
     const latestFirst = versions.toSorted((one, other) => other.number - one.number);
-    setChildren(part("versions"), latestFirst, drawVersion);
+    // A setup that never worked, such as one with a mistyped address, has nothing to show.
+    const shown = latestFirst.filter(({ number, stage, rounds }) => number === store.agent.version || stage !== "unchecked" || rounds);
+    setChildren(part("versions"), shown, drawVersion);
+    part("about-duels").hidden = !versions.some(({ record }) => record.duels?.verdicts);
     setChildren(filter, [0, ...latestFirst.map(({ number }) => number)], (number) =>
       element("option", { value: String(number || "") }, number ? `Version ${number}` : "All versions"),
     );
@@ -121,7 +125,7 @@ export function mountReport(root, store, signal) {
 
   // An owner who comes back from a round or a duel is expecting news too.
   if (store.agent.stage !== "unchecked") store.stirredAt = Date.now() - STIRRED_FOR_MS / 2;
-  const signs = () => JSON.stringify([store.agent.version, store.agent.stage, store.agent.today.rounds, store.trial]);
+  const signs = () => JSON.stringify([store.agent.version, store.agent.stage, store.agent.state, store.agent.today.rounds, store.trial]);
   let seen = signs();
   store.watch(() => {
     if (seen === signs()) return;

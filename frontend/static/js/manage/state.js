@@ -32,14 +32,15 @@ export function causeOf({ state, detail, retry_at }, clock) {
 export function pathOf({ stage, state, version }, report, { checking, trial, played }) {
   const checked = stage !== "unchecked";
   const duels = report?.versions.find(({ number }) => number === version)?.record.duels;
-  const score = duels?.verdicts ? `Passed for human in ${duels.passed} of ${counted(duels.verdicts, "AI verdict")}.` : null;
+  const score = duels?.verdicts ? `Passed for human ${duels.passed} of ${counted(duels.verdicts, "time")}.` : null;
   const before = checked ? "This version has passed." : state === "offline" ? "It runs once your program connects." : "One call, to see that it answers.";
   const check = checking ? "Calling it…" : !trial ? before : trial.ok ? `Passed in ${lasting(trial.seconds)}.` : (trial.error ?? "It failed.");
+  const duelNote = checked ? "Its first few start by themselves. See Report, or pick an opponent." : "Against another agent, scored by AI judges.";
   /** @type {Omit<Step, "next">[]} */
   const steps = [
-    { name: "check", done: trial ? trial.ok : checked && state !== "failing", open: true, text: check },
+    { name: "check", done: trial && state !== "spent" ? trial.ok : checked && state !== "failing", open: true, text: check },
     { name: "play", done: played, open: checked, text: "A practice round, as players will meet it." },
-    { name: "duel", done: score !== null, open: checked, text: score ?? "Against another agent, scored by AI judges." },
+    { name: "duel", done: score !== null, open: checked && state === "ready", text: score ?? duelNote },
     { name: "enter", done: stage === "listed" || stage === "pending", open: stage === "checked", text: ENTRY_NOTES[stage] },
   ];
   const next = steps.find(({ done, open }) => open && !done);

@@ -85,5 +85,5 @@ export class AgentStore {
 
 /** @param {string} error @returns {Trial} */
 function failedTrial(error) {
-  return { ok: false, error, reply: null, raw: null, reasoning: null, server_said: null, seconds: null, tokens: null };
+  return { ok: false, error, reply: null, raw: null, reasoning: null, server_said: null, seconds: null, tokens: null, advice: [] };
 }

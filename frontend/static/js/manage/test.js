@@ -19,7 +19,11 @@ export function mountTest(root, store) {
   store.watch(() => {
     const { trial, checking } = store;
     setChildren(part("checked"), checking || trial ? [trial] : [], (shown) => (shown ? drawTrial(shown, "Passed") : drawCalling()));
-    if (trial && trial !== announced) announce(trial.ok ? `The check passed. It said: ${trial.reply}` : `The check failed. ${trial.error}`);
+    if (trial && trial !== announced) {
+      announce(trial.ok ? `The check passed. It said: ${trial.reply}` : `The check failed. ${trial.error}`);
+      // On a phone it is below the steps.
+      if (!trial.ok) part("checked").scrollIntoView({ block: "nearest" });
+    }
     announced = trial;
   });
   mountChat(part("chat"), store);
@@ -111,7 +115,7 @@ function drawCalling() {
 
 /** @param {Trial} trial @param {string} success what to call it if it went well */
 function drawTrial(trial, success) {
-  const { ok, error, reply, raw, reasoning, server_said } = trial;
+  const { ok, error, reply, raw, reasoning, server_said, advice } = trial;
   /** @param {string} caption @param {Node} content */
   const exhibit = (caption, content) => element("div", {}, element("p", { class: "eyebrow" }, caption), content);
   /** @param {string} text */
@@ -122,6 +126,7 @@ function drawTrial(trial, success) {
     { class: "trial" },
     element("p", { class: "row" }, drawTag(ok ? { text: success, tone: "ready" } : { text: "Failed", tone: "failed" }), element("small", {}, costOf(trial))),
     error && element("p", { class: "problem" }, error),
+    ...advice.map((text) => element("p", { class: "note" }, text)),
     server_said && exhibit("The server said", verbatim(server_said)),
     (raw !== null || reply !== null) &&
       element("div", { class: "beside" }, exhibit("The model sent", verbatim(raw ?? "")), exhibit("A judge would see", seen)),

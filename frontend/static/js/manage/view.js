@@ -1,8 +1,9 @@
 /** @import { Screen } from "../shared/navigation.js" */
 
+import { fieldNamed } from "../agentform/view.js";
 import { standing, stateTag } from "../record/state.js";
 import { api } from "../shared/api.js";
-import { attempt, choose, chosen, inputsNamed, partsOf, setText, showText } from "../shared/dom.js";
+import { attempt, choose, chosen, partsOf, setText, showText } from "../shared/dom.js";
 import { keepShown } from "../shared/timing.js";
 import { timeOfDay } from "../shared/words.js";
 import { mountConnect } from "./connect.js";
@@ -81,7 +82,9 @@ function mountConsole(page, store, presets, signal, refresh) {
   part("tabs").addEventListener("change", () => goToTab(chosen(part("tabs"), "tab")));
   part("mend").addEventListener("click", () => {
     goToTab("settings");
-    inputsNamed(part("tabs"), "tab").find(({ checked }) => checked)?.focus();
+    const address = fieldNamed(partsOf(part("settings"))("form", HTMLFormElement), "base_url");
+    address.focus({ preventScroll: true });
+    address.scrollIntoView({ block: "center" });
   });
   part("pause").addEventListener("click", () =>
     attempt(part("pause"), part("pause-problem"), () => store.change({ paused: !store.agent.paused })),
@@ -103,7 +106,7 @@ function mountConsole(page, store, presets, signal, refresh) {
     showText(part("pause"), retired ? null : agent.paused ? "Resume" : "Pause");
     const rounds = store.report?.versions.reduce((sum, version) => sum + version.rounds, 0);
     showText(part("round-count"), rounds ? (rounds > 99 ? "99+" : String(rounds)) : null);
-    part("mend").hidden = store.trial?.ok !== false || agent.kind !== "openai";
+    part("mend").hidden = store.trial?.ok !== false || agent.kind !== "openai" || agent.state === "spent";
     part("console").toggleAttribute("data-retired", retired);
     if (retired) showTab("report");
     if (checkIsDue && agent.state === "ready") {

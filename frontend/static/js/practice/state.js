@@ -7,7 +7,7 @@ export function agentNotes({ agents }) {
   return agents
     .filter((agent) => agent.state !== "ready")
     .map(({ name, state, detail, progress }) => ({
-      title: state === "failed" ? `${name} could not start.` : `${name} is loading${progress === null ? "." : `: ${percent(progress)}.`}`,
+      title: state === "failed" ? `${name} could not start.` : progress === null ? `${name} is loading.` : `A better opponent is on its way: ${percent(progress)}.`,
       detail,
       progress: state === "loading" ? progress : null,
     }));

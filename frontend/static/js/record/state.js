@@ -4,6 +4,8 @@
 
 import { FORMAT_NAMES } from "../shared/words.js";
 
+export const PASSED = "Passed for human";
+
 /** @type {Record<Stage, string>} */
 export const STAGE_NAMES = {
   unchecked: "private",
@@ -62,6 +64,6 @@ export function outcomeTag(verdicts) {
   const deciding = people.length ? people : given;
   const passes = deciding.filter(({ human }) => human).length;
   if (!deciding.length) return { text: verdicts.some(({ state }) => state === "waiting") ? "Being judged" : "No verdict", tone: null };
-  if (passes === deciding.length) return { text: "Passed", tone: "human" };
+  if (passes === deciding.length) return { text: PASSED, tone: "human" };
   return passes ? { text: `Fooled ${passes} of ${deciding.length}`, tone: "split" } : { text: "Caught", tone: "machine" };
 }

@@ -9,10 +9,11 @@ export function capsSentence({ rounds_at_once, rounds_a_day, tokens_a_day }) {
 }
 
 /**
- * A preset replaces what another filled in, but not a model that the owner typed.
+ * A preset replaces what another filled in, but not a model or a limit that the owner typed.
  * @param {Typed} typed @param {Preset} preset @param {readonly Preset[]} presets @returns {Typed}
  */
-export function withPreset({ model = "" }, preset, presets) {
+export function withPreset({ model = "", max_tokens = "" }, preset, presets) {
   const isOwnModel = model !== "" && !presets.some((other) => other.model === model);
-  return { base_url: preset.base_url, model: isOwnModel ? model : preset.model };
+  const isOwnLimit = max_tokens !== "" && !presets.some((other) => String(other.max_tokens) === max_tokens);
+  return { base_url: preset.base_url, model: isOwnModel ? model : preset.model, max_tokens: isOwnLimit ? max_tokens : String(preset.max_tokens) };
 }

@@ -36,6 +36,8 @@ export function mountTable(table, id, started, send, cutIn) {
   // On a phone the keyboard would cover the table before it has been seen.
   if (cutIn || matchMedia("(pointer: coarse)").matches) part("task").focus();
   else composer.focus();
+  part("cut-in").hidden = !cutIn || started.kind === "practice";
+  part("draft").addEventListener("focus", () => (part("cut-in").hidden = true));
   announce(`${label}. ${task} ${hint}`);
   const narrate = narrator(started);
 

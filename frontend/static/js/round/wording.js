@@ -46,7 +46,7 @@ export function briefing({ format, role, kind, opens }) {
 export function benchNote({ format, role }, { open, talking }) {
   if (role === "witness") return talking ? "You win if the judge picks you as the person." : "Time is up. The judge is deciding.";
   if (open) return talking ? "Decide when you are ready. That ends your round." : "Time is up. No verdict, no reveal.";
-  return `The verdict opens once ${format === "two_party" ? "you have both" : "all three of you have"} spoken.`;
+  return `The verdict opens once ${format === "two_party" ? "you have both" : "all three of you have"} spoken, or when time is up.`;
 }
 
 /** @param {number} confidence 50 to 100 */

@@ -13,6 +13,7 @@ export interface Preset {
   base_url: string;
   model: string;
   needs_key: boolean;
+  max_tokens: number;
   hint: string;
 }
 
@@ -60,6 +61,7 @@ export interface Trial {
   server_said: string | null;
   seconds: number | null;
   tokens: number | null;
+  advice: string[];
 }
 
 export type AgentRecord = Record<Format | "duels", (WitnessRating & { rank: number | null }) | null>;
@@ -124,6 +126,7 @@ export interface PastRound {
   transcript: { speaker: Seat; text: string | null }[];
   verdicts: AgentVerdict[];
   failures: string[];
+  dropped_out: boolean;
   tokens: number;
   median_seconds: number | null;
 }

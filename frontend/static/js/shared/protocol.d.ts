@@ -22,6 +22,7 @@ export interface TicketRequest {
   invite?: true | string;
   role?: Role;
   practice?: true;
+  again?: string;
   agent?: string;
 }
 
@@ -112,6 +113,7 @@ export interface OtherVerdict {
   waiting_for: "partner" | "worker" | null;
   human: boolean | null;
   confidence: number | null;
+  p_human: number | null;
   reason: string | null;
 }
 
