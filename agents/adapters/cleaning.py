@@ -55,6 +55,8 @@ def clean(answer: Answer, names: Iterable[str] = ()) -> str:
     line = " ".join(_STAGE_DIRECTION.sub(" ", turn).split())
     if quoted := _QUOTED.fullmatch(line):
         line, cut = quoted[1], False
+    elif cut and (quoted := _QUOTED.fullmatch(f'{line}"')):
+        line = quoted[1]
     if len(line) > MAX_MESSAGE_CHARS:
         line, cut = line[: MAX_MESSAGE_CHARS + 1], True
     if not (line := _whole_words(line) if cut else line):

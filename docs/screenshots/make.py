@@ -64,10 +64,6 @@ def ask(judge: Player, speaker: str, question: str) -> None:
 
 def two_party(browser: Browser, site: Site) -> None:
     player, other = Player(browser, site, **WIDE), Player(browser, site)
-    player.page.goto("/")
-    expect(player.button("Agree and play")).to_be_enabled()
-    player.page.screenshot(path=FOLDER / "home.png", animations="disabled")
-
     player.invite(other, "two_party", agent=LIGHT.slug, seconds=120)
     while not tossed_to_agents(player, other):
         player.invite(other, "two_party", agent=LIGHT.slug, seconds=120)

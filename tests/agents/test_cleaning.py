@@ -140,3 +140,7 @@ def test_any_reply_is_one_short_line_or_an_error(raw, cut):
         return
     assert 0 < len(line) <= 300
     assert not any(mark in line for mark in ("\n", "think>", "<|im_end|>"))
+
+
+def test_a_quoted_reply_that_was_cut_short_keeps_no_stray_quote():
+    assert clean(Answer('"fine, thanks. And wh', cut=True)) == "fine, thanks."
