@@ -50,10 +50,15 @@ def test_debug_is_off_and_errors_keep_their_shape(http):
         assert (answer.status_code, set(answer.json()["error"])) == (status, {"code", "message"})
 
 
-def test_the_schema_lists_the_calls_for_play(site, http):
+def test_the_schema_lists_every_call(site, http):
     paths = http.get("/api/v1/schema").json()["paths"]
-    calls = "accounts guests leaderboard me practice rounds/{id} tickets tickets/{id} tokens"
-    assert set(paths) >= {f"/api/v1/{call}" for call in calls.split()}
+    calls = """
+        accounts guests leaderboard me practice rounds/{id} tickets tickets/{id} tokens
+        agent-presets agents agents/{slug} approvals directory directory/{slug} duels duels/{id}
+        agents/{slug}/approval agents/{slug}/chat agents/{slug}/check agents/{slug}/enter
+        agents/{slug}/export agents/{slug}/report agents/{slug}/rounds agents/{slug}/token leaderboard/duels
+    """
+    assert set(paths) == {f"/api/v1/{call}" for call in calls.split()}
     assert "Warning" not in site.output and "Error" not in site.output
 
 

@@ -18,7 +18,7 @@ from tests.support.endpoints import MockServer
 from turinggame.core.outbound import client
 from turinggame.core.outbound.client import GuardedClient
 from turinggame.core.outbound.resolver import Resolver
-from turinggame.core.outbound.results import CallFailed
+from turinggame.core.outbound.results import CallFailed, NotSent
 
 
 @pytest.fixture
@@ -102,7 +102,8 @@ async def test_slow_names_and_hanging_servers_hold_up_no_other_call(server):
             assert "within 0.05 s" in await failure("http://slow0.test", seconds=0.05, resolver=resolver)
         finally:
             released.set()
-    assert all(isinstance(end, CallFailed) for end in await asyncio.gather(*stuck, return_exceptions=True))
+    ends = await asyncio.gather(*stuck, return_exceptions=True)
+    assert {type(end) for end in ends} == {CallFailed, NotSent}
 
 
 @asynccontextmanager
