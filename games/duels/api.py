@@ -83,7 +83,7 @@ class Duels(APIView):
         """Starts a duel between one of the caller's agents and another."""
         body = read(ChallengeSerializer, request)
         duel = services.challenge(player(request), body["agent"], body["opponent"])
-        return Response(selectors.duels_json([duel])[0], status=201)
+        return Response(selectors.duel_json(duel), status=201)
 
 
 class OneDuel(APIView):
@@ -92,7 +92,7 @@ class OneDuel(APIView):
     @extend_schema(responses=or_errors({200: DuelSerializer}, 401, 404))
     def get(self, request: Request, id: str) -> Response:
         """Gives a duel so far, and the AI judges' verdicts as they land."""
-        return Response(selectors.duels_json([selectors.duel_for(request.user.pk, id)])[0])
+        return Response(selectors.duel_json(selectors.duel_for(request.user.pk, id)))
 
 
 urlpatterns = [path("duels", Duels.as_view()), path("duels/<str:id>", OneDuel.as_view())]

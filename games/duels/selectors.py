@@ -1,7 +1,6 @@
 """Reads of duels, each with its permission built in."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -35,19 +34,20 @@ def latest(user_id: int | None, slug: str = "") -> list[Json]:
     duels = _visible(user_id)
     if slug:
         duels = duels.filter(Q(first__agent__slug=slug) | Q(second__agent__slug=slug))
-    shown = duels_json(list(duels.order_by("-round_id")[:_LATEST]))
-    return [{name: value for name, value in duel.items() if name != "transcript"} for duel in shown]
+    shown = list(duels.order_by("-round_id")[:_LATEST])
+    round_ids = [duel.round_id for duel in shown]
+    logs, verdicts = log.events_of(round_ids), _verdicts(round_ids)
+    return [_summary(duel, logs[duel.round_id], verdicts) for duel in shown]
 
 
-def duels_json(duels: Sequence[Duel]) -> list[Json]:
-    round_ids = [duel.round_id for duel in duels]
-    logs = {table.round_id: (table, events) for table, events in log.load_many(round_ids)}
-    verdicts = defaultdict(list)
-    for verdict in (
-        AiVerdict.objects.filter(witness__round__in=round_ids).select_related("witness").order_by("pk")
-    ):
-        verdicts[verdict.witness.round_id, verdict.witness.number].append(results.verdict_on_agent(verdict))
-    return [_json(duel, *logs[duel.round_id], verdicts) for duel in duels]
+def duel_json(duel: Duel) -> Json:
+    table, events = log.load(duel.round_id)
+    transcript = [
+        {"from": frame["from"], "text": frame["text"]}
+        for frame in project(table.setup, GALLERY, events)
+        if frame["type"] == "message"
+    ]
+    return _summary(duel, events, _verdicts([duel.round_id])) | {"transcript": transcript}
 
 
 def drop_outs() -> set[tuple[int, int | None]]:
@@ -70,9 +70,16 @@ def _visible(user_id: int | None) -> QuerySet[Duel]:
     return Duel.objects.filter(allowed).select_related("first__agent", "second__agent")
 
 
-def _json(
-    duel: Duel, table: log.Table, events: list[Event], verdicts: dict[tuple[int, int], list[Json]]
-) -> Json:
+def _verdicts(round_ids: list[int]) -> dict[tuple[int, int], list[Json]]:
+    """By round and seat."""
+    verdicts = defaultdict(list)
+    given = AiVerdict.objects.filter(witness__round__in=round_ids).select_related("witness")
+    for verdict in given.order_by("pk"):
+        verdicts[verdict.witness.round_id, verdict.witness.number].append(results.verdict_on_agent(verdict))
+    return verdicts
+
+
+def _summary(duel: Duel, events: list[Event], verdicts: dict[tuple[int, int], list[Json]]) -> Json:
     ending = next((event.reason for event in events if isinstance(event, Closed)), None)
     dropped = {e.seat for e in events if isinstance(e, AgentFailed) and is_own_fault(e.cause)}
     sides = [("A", duel.first, duel.counts_for_first), ("B", duel.second, duel.counts_for_second)]
@@ -91,9 +98,4 @@ def _json(
             }
             for seat, (side, version, counted) in enumerate(sides)
         },
-        "transcript": [
-            {"from": frame["from"], "text": frame["text"]}
-            for frame in project(table.setup, GALLERY, events)
-            if frame["type"] == "message"
-        ],
     }

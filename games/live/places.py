@@ -72,8 +72,9 @@ class Places:
     def hold(self, version_ids: list[int], asker: int | None = None) -> list[Claim]:
         """Takes the places of those that are owners' agents, whether or not they are seated."""
         claims = [self._claim(self._offers[id], asker) for id in version_ids if id in self._offers]
-        self._held.update(claims)
-        self._added.update(claim.agent_id for claim in claims)
+        for claim in claims:
+            self._held[claim] += 1
+            self._added[claim.agent_id] += 1
         return claims
 
     def _places(self, standing: Standing) -> int:
