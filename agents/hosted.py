@@ -5,10 +5,10 @@ import logging
 import re
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from agents import usage
+from agents.adapters.chat import ChatWitness
 from agents.adapters.cleaning import clean
 from agents.adapters.endpoint import Answer, Endpoint
 from agents.builtin import Builtin, Condition
@@ -20,9 +20,6 @@ from agents.witness import Conversation, Witness, WitnessError
 from turinggame.core import clock, config
 from turinggame.core.db import in_db
 from turinggame.core.errors import SetupError
-
-if TYPE_CHECKING:
-    from agents.adapters.chat import ChatWitness
 
 logger = logging.getLogger(__name__)
 
@@ -150,10 +147,8 @@ def _base_url() -> str:
 
 
 @lru_cache(maxsize=1)
-def _chat_witness(endpoint: Endpoint) -> "ChatWitness":
+def _chat_witness(endpoint: Endpoint) -> ChatWitness:
     """One for all rounds, since it remembers which parameters the server refuses."""
-    from agents.adapters.chat import ChatWitness
-
     return ChatWitness(endpoint, INSTRUCTIONS, SAMPLING)
 
 

@@ -1,7 +1,7 @@
 """The made-up stranger whom a language model plays for one round."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 
 # Any change here makes a new version of each agent that uses it.
@@ -51,6 +51,9 @@ class Persona:
     sibling: str
     weather: str
     doing: str
+
+
+TRAIT_NAMES = tuple(trait.name for trait in fields(Persona))
 
 
 @lru_cache(maxsize=2000)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db.models import F, QuerySet
 
 from agents.models import DailyUsage
+from agents.owned.budget import MOST_TOKENS_A_CALL
 from turinggame.core import clock
 
 _FAILURES_TO_PAUSE = 3
@@ -22,8 +23,7 @@ def take_call(agent_id: int, cap: int) -> bool:
 
 
 def record_success(agent_id: int, tokens: int) -> None:
-    # The count is the server's word, and must fit the column.
-    _today(agent_id).update(tokens=F("tokens") + min(tokens, 10**7), failures_in_a_row=0)
+    _today(agent_id).update(tokens=F("tokens") + min(tokens, MOST_TOKENS_A_CALL), failures_in_a_row=0)
 
 
 def record_failure(agent_id: int, cause: str) -> None:

@@ -5,6 +5,9 @@ from typing import Protocol
 
 from turinggame.core.transcript import Transcript
 
+# For an owner's agent, whether we call it or it dials in.
+ANSWER_SECONDS = 25
+
 
 @dataclass(frozen=True, slots=True)
 class Conversation:

@@ -1,7 +1,7 @@
 """A witness played by a chat model behind an OpenAI-compatible server."""
 
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from agents.adapters import keys, reasoning
@@ -9,7 +9,7 @@ from agents.adapters.cleaning import clean
 from agents.adapters.endpoint import Answer, Endpoint
 from agents.adapters.openai_api import ModelClient
 from agents.adapters.turns import ChatMessage, chat_messages, recent
-from agents.persona import draw_persona
+from agents.persona import TRAIT_NAMES, draw_persona
 from agents.witness import Conversation
 
 _HISTORY_BYTES = 4000
@@ -51,6 +51,6 @@ class ChatWitness:
 
     def _prompt(self, conversation: Conversation) -> list[ChatMessage]:
         instructions, persona = self._instructions, draw_persona(conversation.seed)
-        for trait in fields(persona):
-            instructions = instructions.replace(f"{{{trait.name}}}", getattr(persona, trait.name))
+        for trait in TRAIT_NAMES:
+            instructions = instructions.replace(f"{{{trait}}}", getattr(persona, trait))
         return chat_messages(instructions, recent(conversation.transcript, _HISTORY_BYTES))

@@ -11,7 +11,6 @@ from agents.adapters.complaints import TOKEN_LIMITS, Complaint
 from agents.adapters.endpoint import Answer, Endpoint
 from agents.adapters.turns import ChatMessage, shortened, without_system
 from agents.witness import WitnessError
-from turinggame.core.outbound.client import MAX_RESPONSE_BYTES as MAX_RESPONSE_BYTES
 from turinggame.core.outbound.client import GuardedClient, too_slow
 from turinggame.core.outbound.results import CallFailed, NotSent, Response
 

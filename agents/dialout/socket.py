@@ -1,6 +1,5 @@
 """`/ws/v1/agent`: the socket on which an owner's program takes turns."""
 
-import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +10,8 @@ from django.db import InterfaceError, OperationalError, transaction
 
 from agents.dialout import connections, topics
 from agents.dialout.connections import Connection, Dismissal
-from turinggame.core import clock
+from turinggame.accounts.authentication import bearer_token
+from turinggame.core import chores, clock
 from turinggame.core.db import Lane
 from turinggame.core.errors import Forbidden, GameError, Invalid, NotFound
 from turinggame.core.hub import hub
@@ -25,7 +25,6 @@ _MAX_TOKENS = 1_000_000
 
 _lane = Lane("dial-out")
 _open: dict[Connection, "AgentSocket"] = {}
-_rechecks: set[asyncio.Task[None]] = set()
 
 
 @dataclass(slots=True)
@@ -85,9 +84,7 @@ class AgentSocket(JsonSocket):
         elif message["type"] == "forget":
             self._forget(message["id"])
         elif self._connection:
-            task = asyncio.create_task(_recheck(self._connection))
-            _rechecks.add(task)
-            task.add_done_callback(_rechecks.discard)
+            chores.spawn(_recheck(self._connection))
 
     def _offer(self, frame: Frame) -> None:
         """The program gets a turn once, however often its round repeats it."""
@@ -144,7 +141,7 @@ async def keep_connected() -> None:
 
 
 def drop(agent_id: int) -> None:
-    """Closes the agent's socket now, if its token has changed or it has retired. For a view's thread."""
+    """Closes the agent's socket on commit, if its token has changed or it has retired. For a view."""
     transaction.on_commit(partial(hub.notify, topics.socket_of(agent_id), {"type": "recheck"}))
 
 
@@ -170,10 +167,10 @@ def _check_protocol(query: bytes) -> None:
 
 
 def _token_in(headers: list[tuple[bytes, bytes]]) -> str:
-    scheme, _, token = dict(headers).get(b"authorization", b"").decode("latin-1").partition(" ")
-    if scheme.lower() != "bearer" or not token.strip():
+    token = bearer_token(dict(headers).get(b"authorization", b"").decode("latin-1"))
+    if not token:
         raise Forbidden("Send the agent's token in the header `Authorization: Bearer TOKEN`.", "bad_token")
-    return token.strip()
+    return token
 
 
 def _reply(frame: Frame) -> dict[str, Any]:

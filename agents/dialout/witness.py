@@ -6,11 +6,9 @@ from typing import Any
 from agents.adapters.endpoint import Answer
 from agents.dialout import topics
 from agents.digest import digest
-from agents.witness import Conversation, WitnessError
+from agents.witness import ANSWER_SECONDS, Conversation, WitnessError
 from turinggame.core import clock
 from turinggame.core.hub import hub
-
-ANSWER_SECONDS = 25
 
 # The hub may lose a message either way, so a turn is repeated until it has an outcome.
 _REPEAT_SECONDS = 1

@@ -1,18 +1,18 @@
 """An owner's key, and which addresses their agent may be at."""
 
 from datetime import timedelta
-from typing import Literal
 
 from django.conf import settings
 
 from agents.models import AgentVersion, Registration
 from turinggame.core import clock, sealing
+from turinggame.core.outbound import Reach
 
 # Longer than any round.
 _FORMER_KEY_KEPT = timedelta(minutes=35)
 
 
-def reach(is_operator: bool) -> Literal["global", "private"]:
+def reach(is_operator: bool) -> Reach:
     return "private" if is_operator or settings.ALLOW_PRIVATE_ENDPOINTS else "global"
 
 

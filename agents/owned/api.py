@@ -1,7 +1,6 @@
 """An owner's REST calls."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -16,7 +15,7 @@ from rest_framework.views import APIView
 
 from agents.models import Registration
 from agents.owned import budget, presets, selectors, serializers, services, trials
-from agents.persona import Persona
+from agents.persona import TRAIT_NAMES
 from turinggame.accounts.authentication import player
 from turinggame.core.api import or_errors, read
 from turinggame.core.later import later
@@ -38,7 +37,7 @@ class Presets(APIView):
             {
                 "presets": presets.PRESETS,
                 "personas": presets.PERSONAS,
-                "traits": [trait.name for trait in fields(Persona)],
+                "traits": TRAIT_NAMES,
                 "sampling": presets.DEFAULT_SAMPLING,
                 "caps": {name: getattr(Registration(), name) for name in budget.CAPS},
             }

@@ -1,7 +1,7 @@
 """The bodies of an owner's REST calls. Those for answers serve the OpenAPI schema."""
 
 import math
-from typing import Any
+from typing import Any, get_args
 
 from rest_framework.serializers import (
     BooleanField,
@@ -17,6 +17,7 @@ from rest_framework.serializers import (
 )
 
 from agents.models import Registration, Stage
+from agents.owned.offers import State
 from turinggame.core.api import NamingChoiceField
 from turinggame.core.errors import Invalid
 from turinggame.core.screening import screen
@@ -121,7 +122,7 @@ class AgentSerializer(ConfigSerializer):
     open_to_practice = BooleanField()
     open_to_duels = BooleanField()
     paused = BooleanField()
-    state = ChoiceField(["ready", "offline", "failing", "spent", "paused", "retired"])
+    state = ChoiceField(get_args(State))
     detail = CharField(allow_null=True)
     retry_at = DateTimeField(allow_null=True)
     version = IntegerField()

@@ -1,7 +1,6 @@
 """Everything that an owner, or an operator, does to a registration."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -70,7 +69,7 @@ def retire(own: Registration) -> None:
     Registration.objects.filter(pk=own.pk, retired_at=None).update(
         retired_at=clock.utcnow(), sealed_key="", former_key="", token_digest=None, connected_until=None
     )
-    transaction.on_commit(partial(socket.drop, own.pk))
+    socket.drop(own.pk)
 
 
 @transaction.atomic
@@ -81,7 +80,7 @@ def rotate_token(own: Registration) -> str:
         raise Conflict("Only a dial-out agent has a token. To rotate a key, set a new one.", "no_token")
     token = _new_token(own)
     own.save()
-    transaction.on_commit(partial(socket.drop, own.pk))
+    socket.drop(own.pk)
     return token
 
 

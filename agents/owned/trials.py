@@ -1,6 +1,5 @@
 """Tries an agent outside any round: its owner's checks and test chats, and our retries of a failing one."""
 
-import asyncio
 import random
 import zlib
 from typing import Any
@@ -11,7 +10,7 @@ from agents.owned.advice import advice
 from agents.owned.attempts import Attempt, Withheld
 from agents.owned.witness import owned_witness
 from agents.witness import Conversation, WitnessError
-from turinggame.core import clock
+from turinggame.core import chores, clock
 from turinggame.core.db import in_db
 from turinggame.core.secrets import digest, new_id
 from turinggame.core.transcript import Message, Transcript
@@ -20,7 +19,6 @@ CHECK_TEXT = "hey, how's your day going?"
 RETRY_SECONDS = 5
 
 _MOST_SHOWN = 4000
-_retrying: set[asyncio.Task[None]] = set()
 
 
 async def check(own: Registration, text: str) -> dict[str, Any]:
@@ -38,9 +36,7 @@ async def chat(own: Registration, name: str, transcript: Transcript) -> dict[str
 
 async def retry_failing() -> None:
     for version_id in await in_db(health.claim_retries):
-        task = asyncio.create_task(_retry(version_id))
-        _retrying.add(task)
-        task.add_done_callback(_retrying.discard)
+        chores.spawn(_retry(version_id))
 
 
 async def _retry(version_id: int) -> None:

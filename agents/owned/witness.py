@@ -1,6 +1,5 @@
 """Asks an owner's agent for a reply, within its cap on tokens."""
 
-import asyncio
 import time
 from datetime import datetime
 from functools import lru_cache
@@ -15,13 +14,13 @@ from agents.models import AgentVersion, Registration
 from agents.owned import access, attempts, budget, ledger, offers
 from agents.owned.attempts import Attempt, Withheld
 from agents.persona import draw_persona
-from agents.witness import Conversation, WitnessError
+from agents.witness import ANSWER_SECONDS, Conversation, WitnessError
+from turinggame.core import chores
 from turinggame.core.db import Lane
 from turinggame.core.errors import Invalid
 from turinggame.core.outbound.client import tls_context
 from turinggame.core.screening import screen
 
-SECONDS = 25
 # So that one talkative player cannot spend an owner's day.
 REPLIES_A_ROUND = 50
 
@@ -32,7 +31,6 @@ class OwnedWitness:
     def __init__(self, version: AgentVersion) -> None:
         self._version = version
         self._chat: tuple[Endpoint, ChatWitness] | None = None
-        self._settling: set[asyncio.Task[None]] = set()
 
     async def reply(self, conversation: Conversation) -> str:
         """Raises Invalid too, for a reply that screening holds back."""
@@ -41,9 +39,7 @@ class OwnedWitness:
             await self._try(conversation, attempt)
         finally:
             # Off the reply's path, and also where the round has ended meanwhile.
-            task = asyncio.create_task(attempts.settle(attempt))
-            self._settling.add(task)
-            task.add_done_callback(self._settling.discard)
+            chores.spawn(attempts.settle(attempt))
         if attempt.error:
             raise attempt.error
         assert attempt.reply is not None
@@ -111,7 +107,7 @@ class OwnedWitness:
                 "The stored key does not open for this version. Its owner must enter it again."
             )
         return Endpoint(
-            config["base_url"], config["model"], key, SECONDS, reach=access.reach(terms.is_operators)
+            config["base_url"], config["model"], key, ANSWER_SECONDS, reach=access.reach(terms.is_operators)
         )
 
     def _chat_at(self, endpoint: Endpoint) -> ChatWitness:

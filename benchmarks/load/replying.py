@@ -14,7 +14,7 @@ import orjson
 
 from benchmarks.load.servers import Address
 from benchmarks.load.sockets import Socket
-from benchmarks.load.traffic import text_for
+from benchmarks.load.traffic import percentile_ms, text_for
 
 # Longer than the half second for which practice holds a reply back, so none of that delay is left.
 MODEL_SECONDS = 0.6
@@ -30,9 +30,9 @@ class Turn:
     delivered: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
-    def added_ms(self) -> float:
+    def added_seconds(self) -> float:
         """From a player's send to the reply's arrival, less the time that the model had it."""
-        return 1000 * (self.delivered_at - self.sent_at - self.model_seconds)
+        return self.delivered_at - self.sent_at - self.model_seconds
 
 
 class Model:
@@ -114,6 +114,4 @@ async def until(check: Callable[[], object], seconds: float = 10) -> None:
 
 
 def added_ms(turns: list[Turn], fraction: float) -> float | None:
-    """A nearest-rank percentile in which lost replies rank last. None where it is one of them."""
-    added = sorted(turn.added_ms for turn in turns)[math.ceil(fraction * len(turns)) - 1]
-    return added if math.isfinite(added) else None
+    return percentile_ms([turn.added_seconds for turn in turns], fraction)

@@ -137,9 +137,12 @@ class Traffic:
 
 
 def delay_ms(messages: Sequence[Message], fraction: float) -> float | None:
-    """A nearest-rank percentile in which undelivered messages rank last. None where it is one of them."""
-    delays = sorted(message.delivered_at - message.due for message in messages)
-    delay = delays[math.ceil(fraction * len(delays)) - 1]
+    return percentile_ms([message.delivered_at - message.due for message in messages], fraction)
+
+
+def percentile_ms(seconds: Sequence[float], fraction: float) -> float | None:
+    """By nearest rank. What never arrived took for ever, and gives None where it has that rank."""
+    delay = sorted(seconds)[math.ceil(fraction * len(seconds)) - 1]
     return 1000 * delay if math.isfinite(delay) else None
 
 

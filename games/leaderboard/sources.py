@@ -35,9 +35,7 @@ def verdicts_in_duels() -> Iterator[Verdict]:
     counts = Q(witness__number=0, witness__round__duel__counts_for_first=True) | Q(
         witness__number=1, witness__round__duel__counts_for_second=True
     )
-    judged = live.AiVerdict.objects.filter(
-        counts, witness__round__duel__isnull=False, witness__round__is_void=False
-    )
+    judged = live.AiVerdict.objects.filter(counts, witness__round__is_void=False)
     columns = ("judge_name", "p_human", "witness__agent", "witness__round", "witness__number")
     for judge, p_human, agent, round_id, seat in judged.values_list(*columns).iterator(_CHUNK):
         if (round_id, seat) in dropped:

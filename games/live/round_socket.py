@@ -37,16 +37,15 @@ class RoundSocket(JsonSocket):
     _wake: asyncio.Future[None] | None = None
 
     async def admit(self) -> None:
-        seat = await in_db(self.find_seat)
+        try:
+            seat = await in_db(self.find_seat)
+        except NotFound as error:
+            raise Forbidden(error.message) from None
         self._after = _after(self.scope["query_string"])
         self._round_id, self._seat, self._topic = seat.round_id, seat.number, topics.seat(seat.pk)
 
     def find_seat(self) -> Seat:
-        user = socket_player(self.scope)
-        try:
-            return selectors.seat_of(user, self.scope["url_route"]["kwargs"]["round_id"])
-        except NotFound as error:
-            raise Forbidden(error.message) from None
+        return selectors.seat_of(socket_player(self.scope), self.scope["url_route"]["kwargs"]["round_id"])
 
     def opened(self) -> None:
         self._feed = Feed(self._round_id, self._seat, self._after, self.post, self._wake_up)

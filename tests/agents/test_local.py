@@ -12,7 +12,7 @@ from agents.local.witness import LocalWitness, finish
 from agents.persona import draw_persona
 from agents.witness import WitnessError
 from tests.agents.chats import chat
-from turinggame.core.models.process import CONTEXT_TOKENS
+from turinggame.core.models.llama import CONTEXT_TOKENS
 from turinggame.core.models.store import Status
 from turinggame.core.screening import screen
 

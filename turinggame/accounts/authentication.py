@@ -19,7 +19,7 @@ from turinggame.core.errors import Forbidden
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
-        token = _bearer(request.headers.get("Authorization", ""))
+        token = bearer_token(request.headers.get("Authorization", ""))
         if token is None:
             return None
         user = user_with_token(token)
@@ -52,7 +52,7 @@ def guest_of(request: HttpRequest | Request) -> User | None:
 def socket_user(scope: dict[str, Any]) -> User | None:
     """A browser sends its cookie from any site's page, so a cookie counts only with our own Origin."""
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-    token = _bearer(headers.get("authorization", ""))
+    token = bearer_token(headers.get("authorization", ""))
     if token is not None:
         return user_with_token(token)
     if not _is_own_origin(headers.get("origin", ""), headers.get("host", "")):
@@ -64,7 +64,7 @@ def socket_user(scope: dict[str, Any]) -> User | None:
     return user if isinstance(user, User) else None
 
 
-def _bearer(header: str) -> str | None:
+def bearer_token(header: str) -> str | None:
     scheme, _, token = header.partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 

@@ -1,5 +1,6 @@
 """Opens the server's socket, and says where it can be reached."""
 
+import argparse
 import errno
 import ipaddress
 import os
@@ -7,6 +8,12 @@ import socket
 from contextlib import suppress
 
 from turinggame.core.errors import SetupError
+
+
+def port_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
 
 
 def bind(host: str, port: int) -> socket.socket:

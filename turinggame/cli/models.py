@@ -40,7 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     serve = actions.add_parser("serve", help="run a model as an OpenAI-compatible endpoint on this machine")
     serve.add_argument("model", nargs="?", help=f"{_NAMES}; by default the chosen one, or else light")
-    serve.add_argument("--port", type=_port, default=8080, help="default: 8080; 0 takes any free port")
+    serve.add_argument(
+        "--port", type=listening.port_number, default=8080, help="default: 8080; 0 takes any free port"
+    )
     serve.add_argument("--key", type=_key, default="", help="a key that callers must give; by default none")
     serve.set_defaults(action=_serve)
 
@@ -145,12 +147,6 @@ def _serve(store: ModelStore, args: argparse.Namespace) -> None:
     )
     while True:
         time.sleep(3600)
-
-
-def _port(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text) < 65536):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
 
 
 def _key(text: str) -> str:

@@ -22,7 +22,9 @@ from turinggame.core.models.supervisor import ModelSupervisor
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
-    parser.add_argument("--port", type=_port, default=8000, help="default: 8000; 0 takes any free port")
+    parser.add_argument(
+        "--port", type=listening.port_number, default=8000, help="default: 8000; 0 takes any free port"
+    )
     parser.add_argument("--lan", action="store_true", help="listen on every address, for other devices")
 
 
@@ -68,12 +70,6 @@ def server_config() -> uvicorn.Config:
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=3,
     )
-
-
-def _port(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text) < 65536):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
 
 
 def _trust(listener: socket.socket, lan: bool) -> None:

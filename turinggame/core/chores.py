@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any
 
 from django.db import InterfaceError, OperationalError
@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 # For work that may wait on the broker, and that no player is waiting for this instant.
 in_background = Lane("chores")
+
+_spawned: set[asyncio.Task[None]] = set()
 
 
 class Chore:
@@ -54,6 +56,13 @@ class Chore:
 
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def spawn(work: Coroutine[Any, Any, None]) -> None:
+    """For work that nobody waits for. The loop alone would hold its task too weakly to keep it alive."""
+    task = asyncio.create_task(work)
+    _spawned.add(task)
+    task.add_done_callback(_spawned.discard)
 
 
 async def cancel(tasks: Iterable[asyncio.Task[Any]]) -> None:

@@ -16,7 +16,6 @@ from typing import Any
 from turinggame.core import secrets
 from turinggame.core.errors import SetupError
 from turinggame.core.models.catalogue import Model
-from turinggame.core.models.llama import CONTEXT_TOKENS as CONTEXT_TOKENS
 from turinggame.core.models.llama import start_server
 from turinggame.core.models.progress import Step
 from turinggame.core.models.store import ModelStore

@@ -21,8 +21,7 @@ export function mount({ page, signal }) {
   /** @type {Profile & {versions: PublicVersion[]}} */
   const agent = JSON.parse(page.querySelector("#profile")?.textContent ?? "");
 
-  const latestFirst = agent.versions.toSorted((one, other) => other.number - one.number);
-  setChildren(part("versions"), latestFirst, (version) => drawVersion(version, agent.retired));
+  setChildren(part("versions"), agent.versions, drawVersion);
   watchDuels(part("duels"), agent.slug, signal);
   if (agent.listed) mountSnippet(part("markdown"))(badgeMarkdown(agent, location.origin));
 
@@ -46,12 +45,12 @@ export function mount({ page, signal }) {
   });
 }
 
-/** @param {PublicVersion} version @param {boolean} retired */
-function drawVersion({ number, model, created_at, listed, playing, record }, retired) {
+/** @param {PublicVersion} version */
+function drawVersion({ number, model, created_at, listed, playing, record }) {
   return element(
     "li",
     {},
-    element("h3", {}, `Version ${number} `, playing && !retired && drawTag({ text: "Playing", tone: "ready" }), " ", !listed && drawTag({ text: "Only you see this", tone: "private" })),
+    element("h3", {}, `Version ${number} `, playing && drawTag({ text: "Playing", tone: "ready" }), " ", !listed && drawTag({ text: "Only you see this", tone: "private" })),
     element("small", {}, [model, dateOf(created_at)].filter(Boolean).join(" · ")),
     drawRecord(record),
   );

@@ -79,12 +79,11 @@ export function mountReport(root, store, signal) {
 
   /** @param {Report} report @param {PastRound[]} rounds */
   function draw({ versions, failures }, rounds) {
-    const latestFirst = versions.toSorted((one, other) => other.number - one.number);
     // A setup that never worked, such as one with a mistyped address, has nothing to show.
-    const shown = latestFirst.filter(({ number, stage, rounds }) => number === store.agent.version || stage !== "unchecked" || rounds);
+    const shown = versions.filter(({ number, stage, rounds }) => number === store.agent.version || stage !== "unchecked" || rounds);
     setChildren(part("versions"), shown, drawVersion);
     part("about-duels").hidden = !versions.some(({ record }) => record.duels?.verdicts);
-    setChildren(filter, [0, ...latestFirst.map(({ number }) => number)], (number) =>
+    setChildren(filter, [0, ...versions.map(({ number }) => number)], (number) =>
       element("option", { value: String(number || "") }, number ? `Version ${number}` : "All versions"),
     );
     part("filter").hidden = versions.length < 2;
