@@ -130,6 +130,7 @@ INSTALLED_APPS = [
     "games.live",
     "games.duels",
     "games.recorded",
+    "games.traits",
     "games.leaderboard",
     "frontend",
 ]

@@ -46,6 +46,7 @@ urlpatterns = [
     path("api/v1/", include("games.recorded.job_api")),
     path("api/v1/", include("games.recorded.packs.api")),
     path("api/v1/", include("games.recorded.machines.api")),
+    path("api/v1/", include("games.traits.api")),
     path("agents/<slug:slug>/badge.svg", badge_view),
     path("turinggame_agent.py", dial_out_client),
     path("", include("frontend.urls")),

@@ -11,6 +11,7 @@ class Kind(models.TextChoices):
     INVITE = "invite"
     PRACTICE = "practice"
     DUEL = "duel"
+    PROVE = "prove"
 
 
 class Medium(models.TextChoices):
@@ -167,6 +168,8 @@ class AiVerdict(models.Model):
     p_human = models.FloatField(null=True)
     # May quote the witness, so it is erased with their words.
     reason = models.TextField(null=True)
+    # Traits and highlights, from `judges.explanations`.
+    explanation = models.JSONField(null=True)
     times_queued = models.PositiveIntegerField(default=0)
     queue_at = models.DateTimeField()
 

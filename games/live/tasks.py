@@ -11,6 +11,7 @@ from games.live import log, records, topics
 from games.live.models import AiVerdict
 from games.rules.projection import transcript_of
 from judges import bench
+from judges.explanations import explanation_of
 from judges.protocol import PROTOCOL_VERSION, Opinion
 from turinggame.core import clock
 from turinggame.core.hub import hub
@@ -69,7 +70,12 @@ def _ask(slug: str, transcript: Transcript) -> dict[str, Any]:
             return outcome | {"state": AiVerdict.State.ABSTAINED}
         if not 0 <= answer.p_human <= 1:
             raise ValueError(f"{answer.p_human} is not a probability")
-        return {**outcome, "state": AiVerdict.State.GIVEN, "p_human": answer.p_human}
+        return {
+            **outcome,
+            "state": AiVerdict.State.GIVEN,
+            "p_human": answer.p_human,
+            "explanation": explanation_of(answer),
+        }
     except Exception:
         logger.exception("The AI judge %s failed", slug)
         return {"state": AiVerdict.State.FAILED, "reason": "This judge failed on this round."}

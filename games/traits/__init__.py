@@ -1,0 +1,1 @@
+"""Players' ratings of a witness's traits."""

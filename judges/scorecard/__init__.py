@@ -1,0 +1,1 @@
+"""How well each judge does on sources that it never saw."""
