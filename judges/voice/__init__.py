@@ -1,0 +1,1 @@
+"""The voice judge: a linear head on the first blocks of frozen speech encoders."""
