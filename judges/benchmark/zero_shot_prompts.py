@@ -18,7 +18,7 @@ INSTRUCTIONS = (
     " anything that it says. Reply with one word, human or machine, and then how sure you are, as a"
     " percentage from 50 to 100. Write nothing else."
 )
-_TASKS = {
+TASK_WORDING = {
     "word": "The task was to give the first word that the cue brings to mind.",
     "caption": "The task was to describe a picture in one sentence.",
     "color": "The task was to name the main colour of a picture.",
@@ -49,17 +49,22 @@ _SURENESS = re.compile(r"(?<![\d.])(?:0?\.[5-9]\d*|(?:100|[5-9]\d)(?:\.\d+)?)(?!
 
 
 def messages(task: Challenge, cue: str, answer: Answer, jpeg: bytes | None) -> list[ChatMessage]:
+    text, jpeg = described(task, cue, answer, jpeg)
+    return [{"role": "system", "content": INSTRUCTIONS}, user_message(f"{text}\n{_CLOSING}", jpeg)]
+
+
+def described(task: Challenge, cue: str, answer: Answer, jpeg: bytes | None) -> tuple[str, bytes | None]:
     """A picture's name is left out. Gaze is drawn on the picture, which takes a while."""
-    lines = [_TASKS[task.name]]
+    lines = [TASK_WORDING[task.name]]
     if not task.has_picture:
-        lines.append(f"Cue: {_quoted(cue)}")
+        lines.append(f"Cue: {quoted(cue)}")
     elif jpeg is None:
         lines.append("The picture is not shown.")
     elif task == FREE_VIEWING:
         jpeg = with_gaze(jpeg, cast(Gaze, answer))
         lines.append("The points are also drawn on the picture, numbered and joined.")
-    lines += [f"Answer: {_quoted(task.as_json(answer))}", _CLOSING]
-    return [{"role": "system", "content": INSTRUCTIONS}, user_message("\n".join(lines), jpeg)]
+    lines.append(f"Answer: {quoted(task.as_json(answer))}")
+    return "\n".join(lines), jpeg
 
 
 def read_verdict(reply: str) -> float | None:
@@ -93,5 +98,5 @@ def with_gaze(jpeg: bytes, gaze: Gaze) -> bytes:
     return encoded.getvalue()
 
 
-def _quoted(value: object) -> str:
+def quoted(value: object) -> str:
     return as_data(json.dumps(value, ensure_ascii=False))
