@@ -26,8 +26,12 @@ FOLDERS = (*PEOPLE, *ENGINES, *PAIRS, "people-yourtts")
 _CACHE_VERSION = "1"
 _PIECE_SECONDS, _MOST_PIECES = 8, 12
 _SHORTEST_STRETCH, _SHORTEST_PIECE = 0.8, 2
-# The LibriSpeech reader of each of MobileSpeech's numbered sentences, which its page does not name.
-_MOBILESPEECH_READERS: dict[int, int] = {}
+# The LibriSpeech reader of each of MobileSpeech's sentences, from the first. Its page names none, so
+# these are model-labelled, from the book that each sentence is in.
+_MOBILESPEECH_READERS = (
+    "2830 8555 6829 8455 7127 7176 7176 61 61 237 237 237 2094 1188 1284 1284 2094 121 7729 1320 1320 1320"
+    " 260 1089 1089 3570 1580 4446 2830 8463 3575 7021 1995 908 8463"
+)
 
 Spans = tuple[tuple[float, float], ...]
 Row = dict[str, str]
@@ -173,8 +177,7 @@ def _solos(turns: list[tuple[str, float, float]]) -> Iterator[tuple[str, Spans]]
 def _speaker(corpus: str, row: Row) -> str:
     named = row["speaker"]
     if corpus == "pairs-mobilespeech":
-        named = str(_MOBILESPEECH_READERS.get(int(PurePosixPath(row["path"]).parent.name), ""))
-        return f"librivox-{named or 'unknown'}"
+        named = _MOBILESPEECH_READERS.split()[int(PurePosixPath(row["path"]).parent.name) - 1]
     if named.isdigit():
         return f"librivox-{named}"
     return row["source"] if named in ("", "two hosts") else named
