@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 
 from agents.models import Agent, AgentVersion
+from games.bench.models import BenchVerdict
 from turinggame.core.secrets import new_id
 
 
@@ -151,27 +152,10 @@ class Verdict(models.Model):
     given_at = models.DateTimeField()
 
 
-class AiVerdict(models.Model):
-    """What one AI judge makes of one witness. The row comes first, and a task fills it."""
-
-    class State(models.TextChoices):
-        WAITING = "waiting"
-        GIVEN = "given"
-        ABSTAINED = "abstained"
-        FAILED = "failed"
+class AiVerdict(BenchVerdict):
+    """What one AI judge makes of one witness in a round."""
 
     witness = models.ForeignKey(Seat, on_delete=models.CASCADE, related_name="ai_verdicts", db_index=False)
-    judge = models.SlugField(max_length=60, db_index=False)
-    judge_name = models.CharField(max_length=80)
-    judge_version = models.CharField(max_length=80, blank=True)
-    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    p_human = models.FloatField(null=True)
-    # May quote the witness, so it is erased with their words.
-    reason = models.TextField(null=True)
-    # Traits and highlights, from `judges.explanations`.
-    explanation = models.JSONField(null=True)
-    times_queued = models.PositiveIntegerField(default=0)
-    queue_at = models.DateTimeField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["witness", "judge"], name="one_verdict_a_judge")]

@@ -1,0 +1,56 @@
+"""What a judge has learnt from, and so may not be ranked on."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, fields
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Taught:
+    """Ids of users, `Agent`s, live seats, and recorded sides and sources."""
+
+    users: Set[int] = frozenset()
+    agents: Set[int] = frozenset()
+    seats: Set[str] = frozenset()
+    sides: Set[int] = frozenset()
+    sources: Set[int] = frozenset()
+
+    @classmethod
+    def from_json(cls, *stored: Mapping[str, list[Any]]) -> "Taught":
+        """All that any of them holds."""
+        return cls(*(frozenset(id for each in stored for id in each[field.name]) for field in fields(cls)))
+
+    def as_json(self) -> dict[str, list[Any]]:
+        return {field.name: sorted(set(getattr(self, field.name)) - {None}) for field in fields(self)}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a witness comes from. No judge is ever shown it."""
+
+    user: int | None = None
+    agent: int | None = None
+    seat: str | None = None
+    side: int | None = None
+    source: int | None = None
+    # What a judge's card might call it: its pack, its source in that pack, or a built-in agent's slug.
+    corpora: tuple[str, ...] = ()
+
+    def is_among(self, taught: Taught, card: Mapping[str, Any]) -> bool:
+        return (
+            self.user in taught.users
+            or self.agent in taught.agents
+            or self.seat in taught.seats
+            or self.side in taught.sides
+            or self.source in taught.sources
+            or not _plain(self.corpora).isdisjoint(_plain(_corpora_in(card)))
+        )
+
+
+def _corpora_in(card: Mapping[str, Any]) -> list[str]:
+    """The n-gram judge's card is older than `corpora`, and names its sources instead."""
+    return card.get("corpora") or [source["name"] for source in card.get("sources", ())]
+
+
+def _plain(names: Iterable[str]) -> set[str]:
+    return {"".join(filter(str.isalnum, name.lower())) for name in names}
