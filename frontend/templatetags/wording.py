@@ -2,7 +2,14 @@
 
 from django import template
 
+from judges.protocol import NO_EVIDENCE
+
 register = template.Library()
+
+
+@register.simple_tag
+def no_evidence() -> str:
+    return NO_EVIDENCE
 
 
 @register.filter

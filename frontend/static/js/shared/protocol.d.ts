@@ -1,5 +1,7 @@
 // The shapes of docs/protocol.md, as far as the pages read them.
 
+import type { Highlight, JudgeRecord, TraitScore } from "./traits.js";
+
 export type Format = "two_party" | "three_party";
 export type Medium = "text" | "voice";
 export type RoundKind = "public" | "invite" | "practice";
@@ -141,6 +143,14 @@ export interface OtherVerdict {
   confidence: number | null;
   p_human: number | null;
   reason: string | null;
+  /** The rest are an AI judge's. */
+  slug?: string | null;
+  delay?: "outage" | "cap" | "paused" | null;
+  record?: JudgeRecord | null;
+  traits?: TraitScore[];
+  highlights?: Highlight[];
+  /** It was given more of an item than the viewer was. */
+  saw_more?: boolean;
 }
 
 export interface Result {

@@ -1,0 +1,102 @@
+// The AI judges at a reveal: a row each, which opens on its reasons, and a trait chart of one witness.
+
+/** @import { OtherVerdict, Truth } from "../shared/protocol.js" */
+/** @import { Sheet } from "../shared/traits.js" */
+/** @import { JudgeRow } from "./state.js" */
+
+import { announce, element, partsOf, setChildren, showText } from "../shared/dom.js";
+import { drawChart } from "./chart.js";
+import { drawHighlights } from "./highlights.js";
+import { featured, pickRows, rowsAbout, seriesAbout, subjectsOf, tallyOf } from "./state.js";
+import { basisOf, callOf, recordOf } from "./wording.js";
+
+const TRAITS_IN_SIGHT = 6;
+const HIGHLIGHTS_IN_SIGHT = 3;
+const SAW_MORE = "It was given more of this than you were. What it said of the rest is left out.";
+
+/**
+ * @param {HTMLElement} panel parts/judges.html
+ * @param {object} options
+ * @param {Truth} options.truth what each witness was
+ * @param {(about: string) => string} options.nameOf labels the choice between witnesses
+ * @param {boolean} [options.isPick] one of A and B is the person
+ * @returns {(verdicts: readonly OtherVerdict[], sheet?: Sheet | null) => void} draws the AI judges' among them
+ */
+export function mountJudges(panel, { truth, nameOf, isPick = false }) {
+  const part = partsOf(panel);
+  /** @type {readonly OtherVerdict[]} */
+  let verdicts = [];
+  /** @type {Sheet | null} */
+  let sheet = null;
+  /** @type {string | null} */
+  let wanted = null;
+  /** @type {string | null} */
+  let told = null;
+  /** The judges whose rows are open, which they stay when drawn again. @type {Set<string>} */
+  const opened = new Set();
+  for (const list of ["subjects", "judge-rows", "explanation"]) part(list).replaceChildren();
+  // A pick is about both, so the choice between them is the chart's alone.
+  part(isPick ? "explanation" : "judge-rows").before(part("subjects"));
+  panel.hidden = true;
+
+  function draw() {
+    const subjects = subjectsOf(verdicts);
+    const about = wanted ?? subjects[0];
+    panel.hidden = !verdicts.length;
+    const rows = isPick ? pickRows(verdicts, truth) : rowsAbout(verdicts, about, truth);
+    setChildren(part("judge-rows"), rows, drawRow);
+    setChildren(part("subjects"), subjects, (subject) => drawSubject(subject, subject === about));
+    const pointer = featured(verdicts, about);
+    const series = seriesAbout(verdicts, sheet, about);
+    const blocks = [series.length ? { series, about } : null, pointer && { judge: pointer.judge, highlights: pointer.highlights }].filter((block) => block !== null);
+    setChildren(part("explanation"), blocks, ({ series, judge, highlights = [] }) =>
+      series
+        ? element("div", {}, element("h3", {}, "Traits"), drawChart(series, { label: `Traits: ${nameOf(about)}`, most: TRAITS_IN_SIGHT }))
+        : element("div", {}, element("h3", {}, "What weighed most ", element("small", {}, element("bdi", {}, judge))), drawHighlights(highlights.slice(0, HIGHLIGHTS_IN_SIGHT))),
+    );
+    part("subjects").hidden = subjects.length < 2 || (isPick && !verdicts.some(({ state }) => state === "given"));
+    const tally = tallyOf(rows);
+    showText(part("tally"), tally);
+    if (tally && !told) announce(`The AI judges are in: ${(told = tally)}.`);
+  }
+
+  /** @param {string} subject @param {boolean} isChosen */
+  function drawSubject(subject, isChosen) {
+    const input = element("input", { type: "radio", name: "subject", value: subject, checked: isChosen });
+    input.addEventListener("change", () => ((wanted = subject), draw()));
+    return element("label", {}, nameOf(subject), input);
+  }
+
+  /** @param {JudgeRow} row */
+  function drawRow({ judge, state, call, kind, right, cases }) {
+    const { record } = cases[0];
+    const mark = right !== null && element("span", { class: "tag", "data-tone": right ? "right" : "wrong" }, right ? "Right" : "Wrong");
+    const summary = element(
+      "summary",
+      {},
+      element("span", { class: "avatar", "data-kind": kind === "pick" ? "human" : kind }),
+      element("span", { class: "judge-words" }, element("b", {}, element("bdi", {}, judge)), " ", element("span", {}, call), " ", element("small", {}, recordOf(record))),
+      mark,
+    );
+    const basis = element("p", { class: "fine" }, record ? basisOf(record) : "It has not yet been scored on enough verdicts.");
+    const details = element("details", { open: opened.has(judge) }, summary, element("div", { class: "judge-why" }, ...cases.flatMap((each) => drawCase(each, cases.length > 1)), basis));
+    details.addEventListener("toggle", () => (details.open ? opened.add(judge) : opened.delete(judge)));
+    return element("li", { "data-state": state, "data-judge": "machine" }, details);
+  }
+
+  /** @param {OtherVerdict} verdict @param {boolean} isOneOfTwo */
+  function drawCase(verdict, isOneOfTwo) {
+    const { about, reason, highlights, saw_more } = verdict;
+    return [
+      isOneOfTwo && element("b", {}, `${nameOf(about)}: ${callOf(verdict)}`),
+      reason && element("p", { dir: "auto" }, reason),
+      highlights?.length ? drawHighlights(highlights) : null,
+      saw_more && element("p", { class: "fine" }, SAW_MORE),
+    ];
+  }
+
+  return (all, ratings = null) => {
+    [verdicts, sheet] = [all.filter(({ judge_kind }) => judge_kind === "machine"), ratings];
+    draw();
+  };
+}
