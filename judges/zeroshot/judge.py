@@ -34,6 +34,8 @@ class ZeroShotJudge:
     """
 
     protocol = PROTOCOL_VERSION
+    # A model that hears a clip needs no transcript of it.
+    uses_words = False
 
     def __init__(
         self,

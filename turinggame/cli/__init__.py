@@ -17,7 +17,10 @@ COMMANDS = {
     "models": "fetch and choose the local language model",
     "packs": "list, install, import, export and remove packs of stimuli and items",
     "benchmark": "score a model's answers to the imitation tasks",
+    "judge": "ask an AI judge whether transcripts, audio or answers come from a person",
     "train": "train the text judge",
+    "traits": "rate traits by our rubric, and train a trait judge from a table",
+    "scorecard": "score every AI judge on sources that it never saw",
 }
 
 
