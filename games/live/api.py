@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from agents import roster
 from games.live import places, results, selectors, serializers, tickets
 from games.live.models import Medium, Ticket
+from games.rules.formats import PROVE
 from turinggame.accounts.authentication import player
 from turinggame.accounts.visitors import visitor_of
 from turinggame.core.api import or_errors, read, read_query
@@ -24,7 +25,7 @@ class Tickets(APIView):
         responses=or_errors({201: serializers.TicketSerializer}, 400, 401, 403, 404, 409, 429),
     )
     def post(self, request: Request) -> Response:
-        """Joins the public queue, starts practice, opens or accepts an invite, or asks for a rematch."""
+        """Joins the public queue, plays alone, opens or accepts an invite, or asks for a rematch."""
         body = read(serializers.NewTicketSerializer, request)
         ticket = _post_ticket(tickets.Player(player(request), visitor_of(request)), body)
         return Response(selectors.ticket_json(ticket), status=201)
@@ -37,6 +38,8 @@ def _post_ticket(who: tickets.Player, body: dict[str, Any]) -> Ticket:
     if isinstance(invite, str):
         return tickets.accept_invite(who, invite)
     medium = body.get("medium") or Medium.TEXT
+    if body["format"] == PROVE.name:
+        return tickets.start_proving(who, seconds, medium)
     if invite:
         return tickets.invite(who, body["format"], agent, body.get("role") or "judge", seconds, medium=medium)
     if agent or body.get("practice"):

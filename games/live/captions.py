@@ -45,8 +45,10 @@ class Captioner:
     def __init__(self, setup: Setup, submit: Callable[[Command], None]) -> None:
         self._submit = submit
         self._has_nothing_to_hide = setup.is_labelled or bool(setup.format.messages)
-        # Only practice starts before the site's speech is ready.
+        # Only labelled rounds start before the site's speech is ready.
         self._waits_for_speech = setup.is_labelled
+        # A verdict waits on the last caption, and must not wait on a download.
+        self._needs_speech_now = bool(setup.format.questions)
         self._queues = [asyncio.Semaphore(_AT_ONCE_A_SEAT) for _ in setup.agents]
         # Each turn's task, and what ends its wait for the beat
         self._pending: dict[str, tuple[asyncio.Task[None], asyncio.Event]] = {}
@@ -73,9 +75,10 @@ class Captioner:
         text = ""
         while self._waits_for_speech and await speech_awaited():
             await clock.wait_for(hurried, clock.now() + _RETRY_SECONDS)
-        with suppress(TimeoutError):
-            async with until(clock.now() + PATIENCE_SECONDS), self._queues[turn.seat]:
-                text = _as_shown(await _words_of(turn.clip))
+        if not (self._needs_speech_now and await speech_awaited()):
+            with suppress(TimeoutError):
+                async with until(clock.now() + PATIENCE_SECONDS), self._queues[turn.seat]:
+                    text = _as_shown(await _words_of(turn.clip))
         if not self._has_nothing_to_hide:
             beat = beat_of(turn.seconds)
             beats = max(1, math.ceil((clock.now() - turn.at) / beat))

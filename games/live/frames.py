@@ -18,9 +18,11 @@ def fields_of(frame: Frame) -> dict[str, Any]:
                 "confidence": _confidence(frame),
                 "reason": _reason(frame),
             }
-        case "leave":
+        case "leave" | "finish":
             return {}
-    raise Invalid("`type` must be say, speak, speak_end, speak_cancel, verdict, leave or ping.", "malformed")
+    raise Invalid(
+        "`type` must be say, speak, speak_end, speak_cancel, verdict, finish, leave or ping.", "malformed"
+    )
 
 
 def addressee_of(frame: Frame) -> str | None:

@@ -12,7 +12,7 @@ from django.db.models import Max
 from games.live.models import Entry, Kind, Medium, Round, Seat
 from games.rules import events
 from games.rules.events import Event
-from games.rules.formats import ALL_FORMATS
+from games.rules.formats import ALL_FORMATS, QUESTIONER
 from games.rules.state import Setup
 
 # These names are stored, so they never change.
@@ -21,6 +21,7 @@ _KINDS: dict[type[Event], str] = {
     events.Said: "said",
     events.Spoke: "spoke",
     events.Captioned: "captioned",
+    events.Asked: "asked",
     events.AgentFailed: "agent_failed",
     events.VerdictOpened: "verdict_opened",
     events.Judged: "judged",
@@ -106,9 +107,13 @@ def _tables(round_ids: Collection[int]) -> list[Table]:
 
 
 def _table(round: Round, seats: list[Seat]) -> Table:
-    agents = tuple(str(seat.agent) if seat.agent else None for seat in seats)
+    format = ALL_FORMATS[round.format]
+    agents = tuple(
+        str(seat.agent) if seat.agent else QUESTIONER if format.places[seat.number].asks else None
+        for seat in seats
+    )
     setup = Setup(
-        ALL_FORMATS[round.format],
+        format,
         agents,
         round.kind,
         may_be_rated=not round.unrated_because,

@@ -14,10 +14,11 @@ from rest_framework.serializers import (
 )
 
 from games.live.models import Kind, Medium
-from games.rules.formats import FORMATS
+from games.rules.formats import FORMATS, PROVE
 from turinggame.core.api import NamingChoiceField
 
 FORMAT_NAMES = list(FORMATS)
+TICKET_FORMATS = [PROVE.name, *FORMAT_NAMES]
 MEDIA = Medium.values
 ROLES = ["judge", "witness"]
 KINDS = ["human", "machine"]
@@ -32,7 +33,7 @@ class InviteField(serializers.Field):
 
 
 class NewTicketSerializer(serializers.Serializer):
-    format = NamingChoiceField(FORMAT_NAMES, required=False, allow_null=True)
+    format = NamingChoiceField(TICKET_FORMATS, required=False, allow_null=True)
     medium = NamingChoiceField(MEDIA, required=False, allow_null=True)
     role = NamingChoiceField(ROLES, required=False, allow_null=True)
     agent = serializers.SlugField(max_length=60, required=False, allow_null=True)
@@ -46,6 +47,8 @@ class NewTicketSerializer(serializers.Serializer):
             raise serializers.ValidationError({"format": f"Must be {' or '.join(FORMAT_NAMES)}."})
         if body.get("invite") and body.get("practice"):
             raise serializers.ValidationError("A ticket is for practice or for an invite, not both.")
+        if body.get("format") == PROVE.name and any(map(body.get, ("invite", "agent", "practice", "again"))):
+            raise serializers.ValidationError("`prove` is played alone, with no invite, agent or rematch.")
         return body
 
 
@@ -54,7 +57,7 @@ class TicketSerializer(serializers.Serializer):
     state = ChoiceField(["waiting", "alone", "matched"])
     round = CharField(allow_null=True)
     kind = ChoiceField(Kind.values)
-    format = ChoiceField(FORMAT_NAMES)
+    format = ChoiceField(TICKET_FORMATS)
     medium = ChoiceField(MEDIA)
     created_at = DateTimeField()
     note = CharField(allow_null=True)
@@ -63,7 +66,7 @@ class TicketSerializer(serializers.Serializer):
 
 class OpenRoundSerializer(serializers.Serializer):
     id = CharField()
-    format = ChoiceField(FORMAT_NAMES)
+    format = ChoiceField(TICKET_FORMATS)
     medium = ChoiceField(MEDIA)
     kind = ChoiceField(Kind.values)
 
@@ -115,6 +118,37 @@ class MessageSerializer(serializers.Serializer):
         return {"from": CharField(), **super().get_fields()}
 
 
+class JudgeRecordSerializer(serializers.Serializer):
+    right = FloatField(help_text="Balanced accuracy.")
+    verdicts = IntegerField()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return {**super().get_fields(), "from": CharField(help_text="site, or scorecard for held-out data.")}
+
+
+class TraitScoreSerializer(serializers.Serializer):
+    trait = CharField()
+    name = CharField()
+    low = CharField(help_text="What a 1 is like.")
+    high = CharField(help_text="What a 5 is like.")
+    score = FloatField(allow_null=True)
+    source = CharField(allow_null=True)  # type: ignore[assignment]
+    source_name = CharField()
+    contribution = FloatField(help_text="To the log odds of a person.")
+
+
+class HighlightSerializer(serializers.Serializer):
+    turn = IntegerField(help_text="Counts the witness's own turns, from 0.")
+    text = CharField(allow_null=True, help_text="The whole message.")
+    audio = CharField(allow_null=True)
+    start = FloatField(help_text="In code points of `text`, or seconds of `audio`.")
+    end = FloatField()
+    weight = FloatField(help_text="Positive towards a person.")
+    trait = CharField(allow_null=True)
+    trait_name = CharField(allow_null=True)
+    note = CharField(allow_blank=True)
+
+
 class OtherVerdictSerializer(serializers.Serializer):
     judge = CharField()
     judge_kind = ChoiceField(KINDS)
@@ -125,6 +159,12 @@ class OtherVerdictSerializer(serializers.Serializer):
     confidence = IntegerField(allow_null=True)
     p_human = FloatField(allow_null=True)
     reason = CharField(allow_null=True)
+    # The rest are an AI judge's.
+    slug = CharField(required=False)
+    delay = CharField(required=False, allow_null=True, help_text="outage, cap or paused.")
+    record = JudgeRecordSerializer(required=False, allow_null=True)
+    traits = TraitScoreSerializer(many=True, required=False)
+    highlights = HighlightSerializer(many=True, required=False)
 
 
 class ResultSerializer(OpenRoundSerializer):

@@ -19,6 +19,7 @@ from turinggame.core.errors import Conflict
 KEEP_SECONDS = 60
 
 _FOR_A_PAIR = 2
+_START_AT_ONCE = (Kind.PRACTICE, Kind.PROVE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class SpeechPlaces:
         self._places, self._caption_places = _places_for(kind)
         # Or these, which need no partner, would take each place as it came free.
         fits_a_pair = self._places >= _FOR_A_PAIR
-        self._gives_way = kind in (Kind.PRACTICE, Kind.DUEL) and fits_a_pair and _a_pair_waits()
+        self._gives_way = kind in (*_START_AT_ONCE, Kind.DUEL) and fits_a_pair and _a_pair_waits()
 
     def has_room(self, slug: str, drawn: int) -> bool:
         """For one more cascade, beside those `drawn` for the same match.
@@ -89,12 +90,18 @@ class SpeechPlaces:
         return rounds
 
 
+def for_questioning() -> VoiceTerms:
+    """Whatever is free. Without a place the questions are text, and the answers have no captions."""
+    free = SpeechPlaces(load(), Kind.PROVE)
+    return VoiceTerms((), int(free.has_room("", 0)), free.take_captions(1))
+
+
 def _places_for(kind: str) -> tuple[int, int]:
     """For cascades and for captions. Practice with a named built-in agent starts however speech stands."""
     status = site.status()
     if status.state == "ready":
         return status.places, status.caption_places
-    if kind != Kind.PRACTICE:
+    if kind not in _START_AT_ONCE:
         return 0, 0
     least = site.least_when_ready()
     return least.places, least.caption_places if status.is_on_its_way else 0

@@ -9,15 +9,17 @@ from django.db import transaction
 
 from games.live import holds, log, topics
 from games.live.holds import Claim
-from games.live.models import Match, Medium, Round, Seat, Ticket
+from games.live.models import Kind, Match, Medium, Round, Seat, Ticket
 from games.live.speech_places import VoiceTerms
 from games.rules.events import Started
-from games.rules.formats import FORMATS, Format
+from games.rules.formats import ALL_FORMATS, Format
 from turinggame.accounts import consent
+from turinggame.accounts.models import Purpose
 from turinggame.core import clock
 from turinggame.core.hub import hub
 
-# For each seat of a round, a person's ticket, the id of an agent's version, or None for a gallery.
+# For each seat of a round, a person's ticket, the id of an agent's version, or None for a gallery or
+# the questioner.
 Seating = Sequence[Ticket | int | None]
 
 
@@ -35,7 +37,7 @@ class Plan:
 
 def start(plan: Plan) -> None:
     tickets = [sitter for seating in plan.seatings for sitter in seating if isinstance(sitter, Ticket)]
-    format = FORMATS[tickets[0].format]
+    format = ALL_FORMATS[tickets[0].format]
     open_rounds(plan, format, tickets[0].kind, tickets[0].seconds or format.seconds * settings.TIME_SCALE)
     for ticket in tickets:
         ticket.state, ticket.note = Ticket.State.MATCHED, ""
@@ -78,7 +80,9 @@ def open_rounds(plan: Plan, format: Format, kind: str, seconds: float) -> list[R
 def _seat(round: Round, number: int, sitter: Ticket | int | None) -> Seat:
     if not isinstance(sitter, Ticket):
         return Seat(round=round, number=number, agent_id=sitter)
-    sitter.seat = Seat(
-        round=round, number=number, user_id=sitter.user_id, consent=consent.standing(sitter.user)
-    )
+    agreed = consent.standing(sitter.user)
+    if round.kind == Kind.PROVE:
+        # Players try a chatbot's words here, which must never be shown or trained on as a person's.
+        agreed = {purpose: agreed[purpose] for purpose in agreed if purpose in (Purpose.PLAY, Purpose.VOICE)}
+    sitter.seat = Seat(round=round, number=number, user_id=sitter.user_id, consent=agreed)
     return sitter.seat

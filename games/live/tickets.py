@@ -13,7 +13,8 @@ from agents.owned.offers import Offer
 from games.live import matchmaking, places, presence, selectors, speech_places, starting, topics
 from games.live.models import QUEUED, Kind, Medium, Seat, Ticket
 from games.live.starting import Plan
-from games.rules.formats import FORMATS, TWO_PARTY
+from games.rules.formats import FORMATS, PROVE, TWO_PARTY
+from judges.questioning.questioner import seed_for
 from turinggame.accounts import consent
 from turinggame.accounts.models import User
 from turinggame.accounts.visitors import Visitor
@@ -70,6 +71,17 @@ def start_practice(
         seed, claims = matchmaking.random.getrandbits(62), free.hold([version_id], player.user.pk)
         voice = free.take_for_voice([version_id], rounds=1) if medium == Medium.VOICE else None
         starting.start(Plan([[ticket, version_id]], 0, seed, Kind.PRACTICE, claims=claims, voice=voice))
+    return ticket
+
+
+def start_proving(player: Player, seconds: int | None = None, medium: str = Medium.TEXT) -> Ticket:
+    """It needs no agent and no model, so it always starts at once."""
+    _admit(player.user, medium)
+    with exclusively(matchmaking.LOCK):
+        played = Seat.objects.filter(user=player.user, round__kind=Kind.PROVE).count()
+        ticket = _create(player, Kind.PROVE, PROVE.name, medium=medium, seconds=seconds)
+        voice = speech_places.for_questioning() if medium == Medium.VOICE else None
+        starting.start(Plan([[ticket, None]], 1, seed_for(player.user.pk, played), Kind.PROVE, voice=voice))
     return ticket
 
 

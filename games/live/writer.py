@@ -11,8 +11,9 @@ from games.live.feed import numbered
 from games.live.journal import Journal, Write
 from games.live.log import Table
 from games.live.pacing import Habits
+from games.live.proving.driver import QuestionerSeat
 from games.live.voice_driver import VoiceDriver
-from games.rules.commands import Command, GiveVerdict, Leave, Say, Speak, Tick
+from games.rules.commands import Command, Finish, GiveVerdict, Leave, Say, Speak, Tick
 from games.rules.events import Captioned, Closed, Event, Finished
 from games.rules.play import decide, next_deadline
 from games.rules.projection import View
@@ -22,10 +23,11 @@ from turinggame.core.errors import GameError, TooFast
 from turinggame.core.hub import hub
 from turinggame.core.limits import Bucket
 
-_COMMANDS: dict[str, type[Say | Speak | GiveVerdict | Leave]] = {
+_COMMANDS: dict[str, type[Say | Speak | GiveVerdict | Finish | Leave]] = {
     "say": Say,
     "speak": Speak,
     "verdict": GiveVerdict,
+    "finish": Finish,
     "leave": Leave,
 }
 
@@ -59,7 +61,7 @@ class Writer:
         self._closed = set(self._state.closed)
         self._buckets = {seat: Bucket(burst=12, per_second=1) for seat in table.setup.people}
         self._views = [View(table.setup, seat) for seat in range(len(table.occupants))]
-        self._drivers: dict[int, AgentSeat] = {}
+        self._drivers: dict[int, AgentSeat | QuestionerSeat] = {}
         self._deadline: float | None = None
         self._timer: clock.Timer | None = None
         submit = self._on_own_command
@@ -68,7 +70,9 @@ class Writer:
             frames = view.see(events)
             if table.setup.is_human(seat):
                 continue
-            if table.setup.is_spoken:
+            if table.setup.format.places[seat].asks:
+                self._drivers[seat] = QuestionerSeat(table, seat, frames, submit)
+            elif table.setup.is_spoken:
                 self._drivers[seat] = VoiceDriver(table, seat, events, frames, view.clip_of, submit)
             else:
                 self._drivers[seat] = Driver(table, seat, events, frames, habits, submit)

@@ -51,6 +51,28 @@ class Leave:
 
 
 @dataclass(frozen=True, slots=True)
+class Ask:
+    """From the questioner. A line that is spoken has a clip, which is stored already."""
+
+    seat: int
+    text: str
+    number: int
+    answer_by: float
+    clip: str | None = None
+    seconds: float = 0.0
+    # It is dropped if the answer came first.
+    is_nudge: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """Ends the questioning, and calls for the AI judges' verdicts. Either side may."""
+
+    seat: int
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class ReportFailure:
     """From an agent's seat: why it gave no reply."""
 
@@ -64,4 +86,4 @@ class Tick:
     """From the clock."""
 
 
-Command = Say | Speak | Caption | GiveVerdict | Leave | ReportFailure | Tick
+Command = Say | Speak | Caption | GiveVerdict | Leave | Ask | Finish | ReportFailure | Tick

@@ -7,7 +7,10 @@ of the client's command that caused the event, as JSON. `clip` is the id of a so
 from dataclasses import dataclass
 from typing import Literal
 
-Ending = Literal["verdict", "left", "no_verdict", "judged", "judge_left", "played", "agent_failed", "time_up"]
+Ending = Literal[
+    "verdict", "left", "no_verdict", "judged", "judge_left", "played", "agent_failed", "time_up",
+    "answered", "finished", "silence",
+]  # fmt: skip
 Failure = Literal["agent", "late", "screened", "platform"]
 
 
@@ -46,6 +49,16 @@ class Captioned:
     seat: int
     clip: str
     words: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """Follows the message that puts a question. A follow-up or a nudge keeps its question's number."""
+
+    at: float
+    seat: int
+    number: int
+    answer_by: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,5 +111,6 @@ class Finished:
 
 
 Event = (
-    Started | Said | Spoke | Captioned | AgentFailed | VerdictOpened | Judged | Revealed | Closed | Finished
-)
+    Started | Said | Spoke | Captioned | Asked | AgentFailed | VerdictOpened | Judged | Revealed | Closed
+    | Finished
+)  # fmt: skip

@@ -15,6 +15,12 @@ class Place:
     judges: tuple[int, ...] = ()
     # A spectator is told who everyone is, and those that it hears are left to the AI judges.
     watches: bool = False
+    # The site's questioner, which is no agent and no witness. Those that it hears are left to them too.
+    asks: bool = False
+
+    @property
+    def on_trial(self) -> tuple[int, ...]:
+        return tuple(self.names) if self.watches or self.asks else self.judges
 
     @property
     def role(self) -> Role:
@@ -39,10 +45,12 @@ class Format:
     messages: int | None = None
     # Aloud, such a round ends with this much speech instead. Twice as many messages end it too.
     speech_seconds: float = 0
+    # Where set, a questioner puts this many to one witness.
+    questions: int = 0
 
     @property
     def witnesses(self) -> list[int]:
-        return sorted({seat for p in self.places for seat in (p.names if p.watches else p.judges)})
+        return sorted({seat for p in self.places for seat in p.on_trial})
 
 
 TWO_PARTY = Format(
@@ -63,6 +71,14 @@ DUEL = Format(
     messages=12,
     speech_seconds=30,
 )
-# Those that people play.
+PROVE = Format(
+    "prove",
+    places=(Place({1: "judge"}), Place({0: "partner"}, asks=True)),
+    seconds=900,
+    verdict_seconds=0,
+    questions=5,
+)
+QUESTIONER = "The questioner (AI)"
+# Those that people play with each other.
 FORMATS = {format.name: format for format in (TWO_PARTY, THREE_PARTY)}
-ALL_FORMATS = {**FORMATS, DUEL.name: DUEL}
+ALL_FORMATS = {**FORMATS, DUEL.name: DUEL, PROVE.name: PROVE}

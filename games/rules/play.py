@@ -1,8 +1,20 @@
 """The rules of play: which events follow from a command. A refusal is raised, and changes nothing."""
 
-from games.rules.commands import Caption, Command, GiveVerdict, Leave, ReportFailure, Say, Speak, Tick
+from games.rules.commands import (
+    Ask,
+    Caption,
+    Command,
+    Finish,
+    GiveVerdict,
+    Leave,
+    ReportFailure,
+    Say,
+    Speak,
+    Tick,
+)
 from games.rules.events import (
     AgentFailed,
+    Asked,
     Captioned,
     Closed,
     Ending,
@@ -42,8 +54,14 @@ def decide(state: State, command: Command, now: float) -> list[Event]:
             return _speak(state, command, now)
         case GiveVerdict():
             return _give_verdict(state, command, now)
+        case Leave() if state.setup.format.questions:
+            return [Closed(now, command.seat, "left", command.id), *_finished(state, now)]
         case Leave():
             return _close(state, Closed(now, command.seat, "left", command.id))
+        case Ask():
+            return _ask(state, command, now)
+        case Finish():
+            return _finish_questioning(state, command, now)
         case ReportFailure():
             failed = AgentFailed(now, command.seat, command.cause, command.sentence)
             return [failed, *_finish(state, "agent_failed", now)] if state.setup.format.messages else [failed]
@@ -53,6 +71,8 @@ def next_deadline(state: State) -> float | None:
     """When a Tick will next cause something."""
     if state.is_over:
         return None
+    if state.answer_by is not None:
+        return state.answer_by
     return state.verdicts_until if state.may_judge.issuperset(state.judging) else state.ends_at
 
 
@@ -103,6 +123,33 @@ def _caption(state: State, caption: Caption, now: float) -> list[Event]:
         return []
     captioned = Captioned(now, caption.seat, caption.clip, caption.text)
     return [captioned, *_finished(apply(state, captioned), now)] if state.is_over else [captioned]
+
+
+def _ask(state: State, ask: Ask, now: float) -> list[Event]:
+    """It is text where the site cannot speak, in a voice round too."""
+    if ask.is_nudge and state.answer_by is None:
+        return []
+    asked = Asked(now, ask.seat, ask.number, min(ask.answer_by, state.ends_at))
+    if ask.clip is None:
+        return [Said(now, ask.seat, ask.text), asked]
+    return [Spoke(now, ask.seat, ask.clip, ask.seconds), Captioned(now, ask.seat, ask.clip, ask.text), asked]
+
+
+def _finish_questioning(state: State, finish: Finish, now: float) -> list[Event]:
+    format = state.setup.format
+    if not format.questions:
+        raise Invalid("Only a round of the format `prove` takes `finish`.", "wrong_format")
+    if not state.spoken.issuperset(format.witnesses):
+        raise Conflict("Answer a question first, so that there is something to judge.", "too_early")
+    reason: Ending = "answered" if format.places[finish.seat].asks else "finished"
+    return _hand_to_judges(state, reason, now, finish.id)
+
+
+def _hand_to_judges(state: State, reason: Ending, now: float, command: str | None = None) -> list[Event]:
+    """Someone who never answered has no verdict to be shown."""
+    (witness,) = state.setup.format.witnesses
+    revealed = [Revealed(now, witness, rated=False)] if witness in state.spoken else []
+    return [*revealed, Closed(now, witness, reason, command), *_finished(state, now)]
 
 
 def _open_after_exchange(state: State, now: float) -> list[Event]:
@@ -166,8 +213,10 @@ def _close(state: State, closed: Closed) -> list[Event]:
 
 
 def _tick(state: State, now: float) -> list[Event]:
-    if state.is_over or now < state.ends_at:
+    if state.is_over or now < (state.answer_by or state.ends_at):
         return []
+    if state.setup.format.questions:
+        return _hand_to_judges(state, "silence" if now < state.ends_at else "time_up", now)
     if now < state.verdicts_until:
         return _open_verdicts(state, state.judging, now)
     return _finish(state, "time_up" if state.setup.format.messages else "no_verdict", now)

@@ -11,6 +11,7 @@ from typing import Any
 from games.rules import typing_hint
 from games.rules.events import (
     AgentFailed,
+    Asked,
     Captioned,
     Closed,
     Event,
@@ -65,6 +66,9 @@ class View:
                 return {"type": "caption", "of": self._turns[event.clip], "text": event.words}
             case Started():
                 return self._started(event)
+            case Asked():
+                times = {"at": iso(event.at), "answer_by": iso(event.answer_by)}
+                return {"type": "question", "number": event.number, **times}
             case AgentFailed() if self._setup.is_labelled and event.seat != self._seat:
                 return {"type": "notice", "text": event.words}
             case AgentFailed() if self._place.watches:
@@ -92,7 +96,10 @@ class View:
             frame |= {"captions": self._setup.has_captions, "turn_seconds": MOST_TURN_SECONDS}
         if self._setup.is_labelled:
             frame["agent"] = self._setup.agent
-        if self._place.watches:
+        if self._setup.format.questions:
+            frame["questions"] = self._setup.format.questions
+            frame["typing"] = typing_hint.in_practice(list(self._place.names.values()), event.at)
+        elif self._place.watches:
             frame["agents"] = {name: self._setup.agents[seat] for seat, name in self._place.names.items()}
         elif event.opener in self._place.names:
             frame["typing"] = typing_hint.at_start([self._place.names[event.opener]], event.at)
@@ -139,7 +146,9 @@ class View:
         return frame if event.correct is None else frame | {"correct": event.correct}
 
     def _truth(self) -> dict[str, str]:
-        """A witness is shown what their judge was shown."""
+        """A witness is shown what their judge was shown. Who answered a questioner, nobody can vouch."""
+        if self._setup.format.questions:
+            return {}
         places = self._setup.format.places
         judge = self._place if self._place.judges else next(p for p in places if self._seat in p.judges)
         return {

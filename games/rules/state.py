@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from games.rules.events import Captioned, Closed, Event, Finished, Said, Spoke, Started, VerdictOpened
+from games.rules.events import Asked, Captioned, Closed, Event, Finished, Said, Spoke, Started, VerdictOpened
 from games.rules.formats import Format
 
 
@@ -13,7 +13,7 @@ class Setup:
     """What is fixed before the first event."""
 
     format: Format
-    # For each seat, the agent's name, or None for a person.
+    # For each seat, the name of its agent or questioner, or None for a person.
     agents: tuple[str | None, ...]
     kind: str = "public"
     may_be_rated: bool = True
@@ -28,7 +28,7 @@ class Setup:
 
     @property
     def is_labelled(self) -> bool:
-        return self.kind == "practice"
+        return self.kind in ("practice", "prove")
 
     @property
     def people(self) -> list[int]:
@@ -56,6 +56,8 @@ class State:
     speech_seconds: float = 0.0
     # The clips whose captions are still to come.
     uncaptioned: frozenset[str] = frozenset()
+    # While a question is open, when silence ends the round.
+    answer_by: float | None = None
 
     @property
     def is_over(self) -> bool:
@@ -76,7 +78,11 @@ class State:
 
 
 def apply(state: State, event: Event) -> State:
+    if state.answer_by is not None and isinstance(event, Said | Spoke):
+        state = replace(state, answer_by=None)
     match event:
+        case Asked():
+            return replace(state, answer_by=event.answer_by)
         case Said() if state.setup.format.messages:
             return replace(state, spoken=state.spoken | {event.seat}, messages=state.messages + 1)
         case Said():

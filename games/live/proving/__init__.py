@@ -1,0 +1,1 @@
+"""The questioner's side of "Prove you're human"."""
