@@ -34,7 +34,7 @@ def show(store: ModelStore, args: argparse.Namespace) -> None:
 def _speech_rows(store: SpeechStore) -> list[dict[str, Any]]:
     chosen = store.chosen()
     own = [chosen] if chosen and chosen not in speech.WHISPERS else []
-    models = (*speech.WHISPERS, *own, *speech.VOICES)
+    models = (*speech.WHISPERS, *own, *speech.VOICES, *speech.ENCODERS)
     # Programs take `chosen` to mean the model that chats.
     return [_row(store, model, False) | {"chosen_to_hear": model == chosen} for model in models]
 

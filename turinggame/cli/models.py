@@ -6,6 +6,7 @@ import shutil
 import signal
 import time
 
+from judges.voice.encoder import SETTING, Encoder
 from turinggame.cli import listening, model_list
 from turinggame.core.errors import SetupError
 from turinggame.core.models.catalogue import LIGHT, NONE, VISION, Model, resolve
@@ -31,7 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fetch.add_argument(
         "model",
         nargs="?",
-        help=f"speech (all that voice needs), vision, {_NAMES}; {_WHISPERS}; by default the chosen one",
+        help=f"speech (all that voice needs), voice-judge (all that the voice judge needs), vision, {_NAMES};"
+        f" {_WHISPERS}; by default the chosen one",
     )
     fetch.set_defaults(action=_fetch)
 
@@ -62,6 +64,9 @@ def _fetch(store: ModelStore, args: argparse.Namespace) -> None:
     if (args.model or "").lower() == "speech":
         _fetch_speech(SpeechStore())
         return
+    if (args.model or "").lower() == "voice-judge":
+        _fetch_voice_judge(SpeechStore())
+        return
     store, model = (store, store.chosen()) if args.model is None else _placed(args.model)
     if model is None:
         raise SetupError("No model is chosen. Name one, as in `turinggame models fetch light`.")
@@ -73,6 +78,12 @@ def _fetch_speech(store: SpeechStore) -> None:
     for model in store.lacking():
         _download(store, model)
     print(f"The speech models are in {store.folder}.")
+
+
+def _fetch_voice_judge(store: SpeechStore) -> None:
+    for model in Encoder.chosen().needs:
+        _download(store, model)
+    print(f"The voice judge's models are in {store.folder}.")
 
 
 def _use(store: ModelStore, args: argparse.Namespace) -> None:
@@ -87,6 +98,8 @@ def _use(store: ModelStore, args: argparse.Namespace) -> None:
     store, model = _placed(args.model)
     if model.kind == "voice":
         raise SetupError("A voice is not chosen: each round draws one of them all.")
+    if model.kind == "encoder":
+        raise SetupError(f"An encoder is not chosen here. {SETTING} names the voice judge's.")
     if model == VISION:
         raise SetupError(f"{model.name} cannot chat. `turinggame models fetch vision` gets it for pictures.")
     # Fetched first, so that the model in use plays on meanwhile, and stays if this fails.

@@ -16,8 +16,10 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/((?:\w[\w.-]*/)*\w[\w.-]*\.ggu
 class Model:
     slug: str
     name: str
-    # A vision model comes as safetensors too. The last four are for speech.
-    kind: Literal["safetensors", "vision", "hub_gguf", "file", "whisper", "hub_ct2", "voice", "speech"]
+    # A vision model comes as safetensors too. The last five are for speech.
+    kind: Literal[
+        "safetensors", "vision", "hub_gguf", "file", "whisper", "hub_ct2", "voice", "speech", "encoder"
+    ]
     # A repository on the hub, or a path.
     source: str
     # A commit on the hub, or the hash of a file on disk.

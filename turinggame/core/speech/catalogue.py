@@ -53,6 +53,23 @@ VOICES = tuple(
 )
 
 
+def _encoder(whole: Model, download_bytes: int) -> Model:
+    slug, summary = f"encoder-{whole.slug}", "for the voice judge; only its first blocks are kept"
+    name = f"{whole.name} encoder"
+    return Model(slug, name, "encoder", whole.source, whole.revision, "", download_bytes, "", slug, summary)
+
+
+ENCODER_BLOCKS = 2
+_WAV2VEC2 = Model(
+    "wav2vec2-base",
+    "wav2vec 2.0 base",
+    "encoder",
+    "facebook/wav2vec2-base-960h",
+    "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
+)
+ENCODERS = (_encoder(_WAV2VEC2, 377_607_901), _encoder(TINY, 151_061_672))
+
+
 def voice_name(voice: Model) -> str:
     return voice.slug.removeprefix("voice-")
 
@@ -60,7 +77,9 @@ def voice_name(voice: Model) -> str:
 def resolve(name: str) -> Model | None:
     """The speech model that an operator means, or None where the name is not one of speech's."""
     if not name.lower().startswith(PREFIX):
-        return from_catalogue(name, WHISPERS) or next((v for v in VOICES if v.alias == name.lower()), None)
+        return from_catalogue(name, WHISPERS) or next(
+            (m for m in (*VOICES, *ENCODERS) if m.alias == name.lower()), None
+        )
     given = name[len(PREFIX) :]
     if model := from_catalogue(given, WHISPERS):
         return model

@@ -11,7 +11,8 @@ from turinggame.core.models import download
 from turinggame.core.models.catalogue import Model
 from turinggame.core.models.download import Plan, Report
 from turinggame.core.models.progress import Step
-from turinggame.core.speech.catalogue import CT2_FILES
+from turinggame.core.speech import trimming
+from turinggame.core.speech.catalogue import CT2_FILES, ENCODER_BLOCKS
 from turinggame.core.speech.store import SpeechStore
 
 _CT2_OTHER_FILES = ("vocabulary.txt", "vocabulary.json", "preprocessor_config.json")
@@ -45,6 +46,8 @@ def fetch_together(store: SpeechStore, models: Sequence[Model], report: Report) 
 def _plan(model: Model) -> Plan:
     if model.kind == "voice":
         return Plan([model.filename, f"{model.filename}.json"], _as_it_is)
+    if model.kind == "encoder":
+        return Plan([trimming.SOURCE_FILE], _trimmed, converts=True)
     if model.kind == "hub_ct2":
         return Plan(_ct2_files(model), _as_it_is)
     if not find_spec("ctranslate2"):
@@ -60,6 +63,11 @@ def _plan(model: Model) -> Plan:
 
 def _as_it_is(folder: Path) -> Path:
     return folder
+
+
+def _trimmed(folder: Path) -> Path:
+    trimming.trim(folder, folder / "trimmed", ENCODER_BLOCKS)
+    return folder / "trimmed"
 
 
 def _ct2_files(model: Model) -> list[str]:
