@@ -18,6 +18,7 @@ PARTS: tuple[Part, ...] = ("fit", "validation", "test")
 # People type briefly against a clock, so the longer messages of untimed chats are cut to this.
 SHORT_MESSAGE_WORDS = 12
 
+_SLUGS = {"Chit-Chat": "chitchat", "DUO": "duo-wow"}
 _CONTACT_DETAILS = re.compile(
     r"\w@\w|(?<!\w)@\w{3}|\d{3}\W{0,2}\d{3}\W?\d{4}|\b\d{3}-\d{4}\b"
     r"|\b(?:my|add me on|find me on) (?:snap(?:chat)?|insta(?:gram)?|facebook|e-?mail|number|address)\b",
@@ -50,6 +51,11 @@ class Source:
     # Its weight in training, against the other sources of its class.
     share: float
     chats: tuple[Chat, ...]
+
+    @property
+    def corpus_slug(self) -> str:
+        """As its data folder and its pack are named."""
+        return _SLUGS.get(self.corpus) or "-".join(re.findall("[a-z0-9]+", self.corpus.lower()))
 
     def of(self, part: Part) -> list[Chat]:
         return [chat for chat in self.chats if chat.part == part]

@@ -13,9 +13,10 @@ from judges.ngram.judge import SHIPPED_WEIGHTS
 from judges.ngram.model import Model
 from judges.protocol import PROTOCOL_VERSION, Abstention, Opinion
 from judges.training import interviews, local_chats, scoring
+from turinggame.core.normalising import normalise
 from turinggame.core.transcript import Message, Transcript
 
-(JUDGE,) = installed()
+(JUDGE,) = (judge for judge in installed() if judge.slug == "ngram")
 MODEL = Model.load(SHIPPED_WEIGHTS)
 ELIZA_LIKE = ("Why do you say that?", "Tell me more about your family.")
 
@@ -35,7 +36,7 @@ import sys
 from judges.bench import installed
 from turinggame.core.transcript import Message, Transcript
 def loaded(): print(sorted({"numpy", "scipy", "sklearn", "django", "chitchat_dataset"} & set(sys.modules)))
-(judge,) = installed()
+(judge,) = (judge for judge in installed() if judge.slug == "ngram")
 judge.version
 loaded()
 judge.judge(Transcript((Message("B", "how is your day going"),)))
@@ -71,6 +72,19 @@ def test_the_reason_quotes_the_witness_as_they_typed():
     assert "a machine" in opinion.reason
     assert quoted
     assert all(phrase in " / ".join(ELIZA_LIKE) for phrase in quoted)
+
+
+def test_the_highlights_are_the_quoted_phrases_where_they_were_typed():
+    texts = ["", "**Why**   do you say that?", "I don’t know. Tell me more about your family."]
+    opinion = verdict(*texts)
+    marked = [texts[each.turn][each.start : each.end] for each in opinion.highlights]
+    assert [normalise(text.replace("*", "")) for text in marked] == re.findall('"(.*?)"', opinion.reason)
+    assert marked
+    assert all(each.weight < 0 for each in opinion.highlights)
+
+
+def test_it_names_the_corpora_that_it_was_trained_on():
+    assert {"chitchat", "topical-chat", "duo-wow", "eliza"} <= set(JUDGE.card["corpora"])
 
 
 @pytest.mark.parametrize(

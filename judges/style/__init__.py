@@ -1,0 +1,1 @@
+"""The judge that weighs how a witness writes."""

@@ -1,0 +1,90 @@
+"""Stretches of chat as short as live rounds, to learn from."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judges.learning import Example
+from judges.protocol import Abstention
+from judges.text.calibration import Flags, Floats
+from judges.text.reading import Reading, count_words, read
+from judges.training.sources import SHORT_MESSAGE_WORDS, Source
+from turinggame.core.errors import SetupError
+from turinggame.core.transcript import Transcript
+
+_SHORTEST, _LONGEST = 2, 8
+_MOST_A_CHAT = 6
+_OPENING_SHARE, _CUT_SHARE = 0.4, 0.3
+
+
+@dataclass(frozen=True)
+class Windows:
+    readings: Sequence[Reading]
+    human: Flags
+    corpus: NDArray[np.str_]
+    words: Floats
+
+    @classmethod
+    def of(cls, labelled: Iterable[tuple[Sequence[str], bool, str]]) -> "Windows":
+        """From B's messages, the label and the corpus. What a judge would abstain on is dropped."""
+        readings, human, corpus = [], [], []
+        for messages, is_human, name in labelled:
+            if not isinstance(reading := read(messages), Abstention):
+                readings.append(reading)
+                human.append(is_human)
+                corpus.append(name)
+        words = np.array([count_words(reading) for reading in readings], float)
+        return cls(readings, np.array(human, bool), np.array(corpus, str), words)
+
+    def without(self, corpora: Iterable[str]) -> Flags:
+        return ~np.isin(self.corpus, list(corpora))
+
+    def has_both_kinds(self, rows: Flags) -> bool:
+        return bool(self.human[rows].any() and not self.human[rows].all())
+
+    def weights(self, rows: Flags) -> Floats:
+        """For those rows. People and machines each weigh half, shared equally among their corpora."""
+        if not self.has_both_kinds(rows):
+            raise SetupError("There are too few chats to train on: it takes people and machines, in English.")
+        groups = list(zip(self.human[rows].tolist(), self.corpus[rows].tolist(), strict=True))
+        sizes = Counter(groups)
+        peers = Counter(human for human, _ in sizes)
+        return np.array([1 / (2 * peers[group[0]] * sizes[group]) for group in groups])
+
+
+def from_sources(sources: Sequence[Source], most_a_corpus: int) -> Windows:
+    """Of the training parts alone. The sources of one corpus and kind share its windows equally."""
+    peers = Counter((source.corpus, source.human) for source in sources)
+    return Windows.of(
+        (messages, source.human, source.corpus)
+        for source in sources
+        for messages in _draw(source, -(-most_a_corpus // peers[source.corpus, source.human]))
+    )
+
+
+def from_examples(examples: Sequence[Example]) -> Windows:
+    return Windows.of(
+        (example.exhibit.said_by("B"), example.human, example.source)
+        for example in examples
+        if isinstance(example.exhibit, Transcript)
+    )
+
+
+def cut_short(messages: Sequence[str]) -> list[str]:
+    return [" ".join(message.split()[:SHORT_MESSAGE_WORDS]) for message in messages]
+
+
+def _draw(source: Source, most: int) -> Iterable[Sequence[str]]:
+    chance = random.Random(source.name)
+    chats = [chat.messages for chat in source.chats if chat.part != "test" and chat.messages]
+    chance.shuffle(chats)
+    for number in range(min(most, _MOST_A_CHAT * len(chats))):
+        messages = chats[number % len(chats)]
+        length = min(len(messages), chance.randint(_SHORTEST, _LONGEST))
+        start = 0 if chance.random() < _OPENING_SHARE else chance.randint(0, len(messages) - length)
+        window = messages[start : start + length]
+        yield cut_short(window) if chance.random() < _CUT_SHARE else window
