@@ -60,6 +60,8 @@ HARD_TO_REACH |= {"GET /api/v1/trials/{id}/audio"}
 HARD_TO_REACH |= {"POST /api/v1/uploads/speech", "GET /api/v1/lab/speech/{id}/audio/{number}"}
 HARD_TO_REACH |= {f"{method} /api/v1/lab/speech/{{id}}" for method in ("GET", "PATCH", "DELETE")}
 FOR_OPERATORS |= {"POST /api/v1/lab/speech/{id}/approval"}
+# Each player is asked other traits, and only before their reveal. tests/games/traits covers these.
+HARD_TO_REACH |= {f"POST /api/v1/{kind}/{{id}}/ratings" for kind in ("rounds", "trials")}
 CUES = {"pack": "first-stimuli", "task": "word"}
 
 

@@ -1,15 +1,21 @@
 """A round's result, as one person may see it after their reveal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
+from games.bench.models import BenchVerdict
+from games.bench.standing import record_of
 from games.live import log
+from games.live.earshot import audible_clips
+from games.live.explaining import Shown, Spoken, Written, highlights_in, traits_in
 from games.live.log import Table
 from games.live.models import AiVerdict, Round, Seat
 from games.live.records import judges_for
 from games.live.turns import turns_of
-from games.rules.events import Captioned, Closed, Event, Finished, Judged
+from games.rules.events import Captioned, Closed, Event, Finished, Judged, Revealed
 from games.rules.projection import Frame, project
+from turinggame.core.answers import CONVERSATION, SPEECH
 from turinggame.core.errors import Conflict
 
 Json = dict[str, Any]
@@ -42,6 +48,11 @@ def result_for(seat: Seat) -> Json:
             *_ai_verdicts(table, seat.number, events),
         ],
     }
+
+
+def is_revealed_to(seat: Seat) -> bool:
+    events = log.events_of([seat.round_id])[seat.round_id]
+    return any(isinstance(event, Revealed) and event.seat == seat.number for event in events)
 
 
 def transcript_for(table: Table, viewer: int, events: list[Event]) -> list[Json]:
@@ -110,14 +121,47 @@ def _ai_verdicts(table: Table, viewer: int, events: list[Event]) -> Iterator[Jso
     about = {seat: format.places[viewer].names[seat] for seat in format.places[viewer].judges}
     if viewer in format.witnesses:
         about[viewer] = "you"
+    challenge = SPEECH.name if table.setup.is_spoken else CONVERSATION.name
+    if isinstance(events[-1], Finished):
+        yield from verdicts_on(table, viewer, events, about)
+        return
+    for name, judge in product(about.values(), judges_for(table.setup)):
+        yield _ai_entry(judge.slug, judge.name, challenge, name) | {"waiting_for": "partner"}
+
+
+def verdicts_on(table: Table, viewer: int, events: list[Event], about: Mapping[int, str]) -> Iterator[Json]:
+    """The AI judges', in a finished round. `about` has the viewer's names for the seats."""
     for seat, name in about.items():
-        if not isinstance(events[-1], Finished):
-            yield from (
-                _entry(j.name, "machine", name) | {"waiting_for": "partner"} for j in judges_for(table.setup)
-            )
-            continue
-        for verdict in AiVerdict.objects.filter(witness=table.occupants[seat].seat_id).order_by("pk"):
-            yield _entry(verdict.judge_name, "machine", name) | _progress(verdict)
+        verdicts = list(AiVerdict.objects.filter(witness=table.occupants[seat].seat_id).order_by("pk"))
+        is_explained = any(verdict.explanation for verdict in verdicts)
+        shown = _shown_of(table, viewer, seat, events) if is_explained else ()
+        yield from (explained(verdict, name, shown) for verdict in verdicts)
+
+
+def explained(verdict: BenchVerdict, about: str, shown: Shown) -> Json:
+    """An AI verdict, as a reveal shows it."""
+    return {
+        **_ai_entry(verdict.judge, verdict.judge_name, verdict.challenge, about),
+        **_progress(verdict),
+        "traits": traits_in(verdict.explanation),
+        "highlights": highlights_in(verdict.explanation, shown),
+    }
+
+
+def _shown_of(table: Table, viewer: int, witness: int, events: list[Event]) -> Shown:
+    """A witness speaks to all who hear them, so the viewer's count of their turns is the AI judge's too."""
+    if table.setup.is_spoken:
+        audible = audible_clips(table.occupants[viewer].seat_id, table.occupants[witness].seat_id)
+        path = table.setup.audio_paths[viewer]
+        return [
+            Spoken(f"{path}/{turn.seq}", 0, turn.seconds) if turn.clip_id in audible else None
+            for turn in turns_of(table.setup, viewer, events)
+            if turn.seat == witness
+        ]
+    name = table.setup.format.places[viewer].names.get(witness, "you")
+    frames = project(table.setup, viewer, events)
+    texts = [frame["text"] for frame in frames if frame["type"] == "message" and frame["from"] == name]
+    return [Written(text) if text else None for text in texts]
 
 
 def verdict_on_agent(verdict: AiVerdict) -> Json:
@@ -126,11 +170,11 @@ def verdict_on_agent(verdict: AiVerdict) -> Json:
     return {name: entry[name] for name in ("judge", "judge_kind", "state", "human", "confidence", "reason")}
 
 
-def _progress(verdict: AiVerdict) -> Json:
+def _progress(verdict: BenchVerdict) -> Json:
     if verdict.p_human is not None:
         return _given(verdict.p_human >= 0.5, verdict.p_human, verdict.reason)
     if verdict.state == AiVerdict.State.WAITING:
-        return {"waiting_for": "worker"}
+        return {"waiting_for": "worker", "delay": verdict.waits_for or None}
     return {
         "state": "abstained" if verdict.state == AiVerdict.State.ABSTAINED else "none",
         "reason": verdict.reason,
@@ -140,6 +184,15 @@ def _progress(verdict: AiVerdict) -> Json:
 def _entry(judge: str, kind: str, about: str) -> Json:
     blank = dict.fromkeys(["waiting_for", "human", "confidence", "p_human", "reason"])
     return {"judge": judge, "judge_kind": kind, "about": about, "state": "waiting", **blank}
+
+
+def _ai_entry(slug: str, judge: str, challenge: str, about: str) -> Json:
+    unexplained: Json = {"delay": None, "traits": [], "highlights": []}
+    return _entry(judge, "machine", about) | {
+        "slug": slug,
+        "record": record_of(slug, challenge),
+        **unexplained,
+    }
 
 
 def _given(human: bool, p_human: float, reason: str | None) -> Json:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from games.recorded.models import Trial
 from games.traits.models import Rating
 
 Ratings = dict[str, list[int]]
@@ -16,9 +17,11 @@ def ratings_of_seats(ids: Iterable[str]) -> dict[str, Ratings]:
     return _by("witness", over.filter(witness__in=ids))
 
 
-def ratings_of_sides(ids: Iterable[int]) -> dict[int, Ratings]:
+def ratings_of_sides(ids: Iterable[int], but_for: Trial | None = None) -> dict[int, Ratings]:
     """Not those of an open trial, or of a set whose player missed its check."""
     counted = Rating.objects.filter(trial__answered_at__isnull=False, trial__set__failed_check=False)
+    if but_for is not None:
+        counted = counted.exclude(trial=but_for)
     return _by("side", counted.filter(side__in=ids))
 
 

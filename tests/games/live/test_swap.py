@@ -7,6 +7,8 @@ All that the judge is sent until their verdict must be the same bytes, apart fro
 import json
 import re
 from datetime import datetime
+from random import Random
+from unittest.mock import patch
 
 import httpx
 import pytest
@@ -17,6 +19,7 @@ from agents import roster
 from agents.witness import WitnessError
 from games.live import matchmaking, tickets
 from games.live.models import Seat
+from games.traits import asking
 from tests.games.owners.conftest import Owner
 from tests.support.endpoints import MockServer, refusal
 from tests.support.players import Player, strangers
@@ -65,6 +68,17 @@ class Judge:
             base_url=self.site.url, cookies=self.cookies, trust_env=False, verify=False
         ) as pages:
             self.answers += [pages.get(path) for path in [f"/rounds/{self.chair.round_id}", "/me"]]
+        self.rate()
+
+    def rate(self):
+        """The traits follow from the judge's own random id, and so are drawn here as if that were fixed."""
+        path = f"rounds/{self.chair.round_id}/ratings"
+        with patch.object(asking, "Random", lambda id: Random({self.chair.round_id: 1}[id])):
+            self.answers.append(self.player.http.get(path))
+            sheet = self.answers[-1].json()
+            for about in sheet["about"]:
+                rating = {"about": about, "trait": sheet["traits"][0]["trait"], "value": 2}
+                self.answers.append(self.player.http.post(path, json=rating))
 
     def said_by(self, name):
         """The second at which each of that speaker's messages came."""
