@@ -7,6 +7,7 @@ import * as round from "./round/view.js";
 import { armChime } from "./shared/chime.js";
 import { element } from "./shared/dom.js";
 import { startNavigation } from "./shared/navigation.js";
+import * as rating from "./traits/rating.js";
 import * as waiting from "./waiting/view.js";
 
 /**
@@ -28,4 +29,5 @@ armChime();
 startNavigation((screen) => {
   SCREENS[screen.name]?.mount(screen);
   lobby.mount(screen);
+  rating.mount(screen);
 }, loadScreen);

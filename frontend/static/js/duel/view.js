@@ -2,8 +2,7 @@
 /** @import { Duel, Profile, Side } from "../shared/owners.js" */
 /** @import { Line } from "./state.js" */
 
-import { drawVerdict } from "../ending/verdict.js";
-import { outcomeTag, verdictRow } from "../record/state.js";
+import { outcomeTag } from "../record/state.js";
 import { drawTag } from "../record/view.js";
 import { showsGap } from "../round/state.js";
 import { ERASED } from "../round/wording.js";
@@ -11,6 +10,8 @@ import { api } from "../shared/api.js";
 import { announce, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
 import { LastingSocket } from "../shared/socket.js";
 import { keepFresh } from "../shared/timing.js";
+import { followVerdicts } from "../traits/following.js";
+import { mountJudges } from "../traits/judges.js";
 import { duelSound } from "./listening.js";
 import { EMPTY_FEED, SEATS, apply, awaitsCaption, isJudging, linesOf, sideNote, statusOf, uncaptioned } from "./state.js";
 
@@ -30,6 +31,7 @@ export function mount({ page, signal }) {
   /** The sides whose pages this viewer can open. @type {Profile[]} */
   let profiles = [];
   let linesRead = Infinity;
+  let isFollowingJudges = false;
   let looksLeft = LOOKS_FOR_A_CAPTION;
   const sound = duelSound(part("lines"));
   part("play-all").addEventListener("click", sound.restart);
@@ -101,6 +103,13 @@ export function mount({ page, signal }) {
   }
 
   /** @param {Duel["sides"]} sides */
+  function followJudges(sides) {
+    isFollowingJudges = true;
+    const nameOf = (/** @type {string} */ about) => sides[about === "A" ? "A" : "B"].name;
+    followVerdicts(path, signal, mountJudges(part("judges"), { truth: { A: "machine", B: "machine" }, nameOf }));
+  }
+
+  /** @param {Duel["sides"]} sides */
   async function findPages(sides) {
     const found = await Promise.all(SEATS.map((seat) => api("GET", `directory/${sides[seat].slug}`).catch(() => null)));
     profiles = found.filter(Boolean);
@@ -130,6 +139,7 @@ export function mount({ page, signal }) {
       findPages(duel.sides);
     }
     draw();
+    if (!isFollowingJudges && SEATS.some((seat) => duel?.sides[seat].verdicts.length)) followJudges(duel.sides);
     if (duel.finished && awaitsCaption(duel) && looksLeft-- > 0) return JUDGING_MS;
     return isJudging(duel) || (feed.ended && !duel.finished) ? JUDGING_MS : duel.finished ? null : LIVE_MS;
   });
@@ -155,6 +165,5 @@ function drawSide({ seat, medium, side, finished, hasPage }) {
     {},
     element("h3", { "data-seat": seat }, hasPage ? element("a", { href: `/agents/${side.slug}` }, name) : name, verdicts.length > 0 && drawTag(outcomeTag(verdicts))),
     note && element("p", { class: "fine" }, note),
-    verdicts.length > 0 && element("ul", { class: "verdicts" }, ...verdicts.map(verdictRow).map(drawVerdict)),
   );
 }

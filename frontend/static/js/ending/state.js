@@ -4,6 +4,7 @@
 /** @import { Line } from "../round/state.js" */
 
 import { percent } from "../shared/words.js";
+import { waitOf, whom } from "../traits/wording.js";
 
 /**
  * @typedef {{kind: string, label: string | null, seat: string | null}} Card
@@ -122,12 +123,11 @@ function pickRow(pair, truth) {
 }
 
 /** @param {OtherVerdict} verdict */
-function sentenceFor({ judge_kind, about, state, waiting_for, human, confidence }) {
-  const whom = about === "you" ? "you" : about === "partner" ? "your partner" : `witness ${about}`;
-  if (state === "given") return `Took ${whom} for a ${human ? "human" : "machine"}, ${confidence}% sure.`;
-  if (state === "abstained") return `Would not judge ${whom}.`;
-  if (state === "none") return `Gave no verdict on ${whom}.`;
+function sentenceFor(verdict) {
+  const { judge_kind, about, state, human, confidence } = verdict;
+  if (state === "given") return `Took ${whom(about)} for a ${human ? "human" : "machine"}, ${confidence}% sure.`;
+  if (state === "abstained") return `Would not judge ${whom(about)}.`;
+  if (state === "none") return `Gave no verdict on ${whom(about)}.`;
   if (judge_kind === "human") return "Is still making up their mind about you.";
-  const cause = waiting_for === "partner" ? "the round to end for the other player" : "its turn in the queue";
-  return `Waiting for ${cause}, to judge ${whom}.`;
+  return `Waiting for ${waitOf(verdict)}, to judge ${whom(about)}.`;
 }

@@ -1,5 +1,6 @@
 /** @import { Result, Revealed, Started } from "../shared/protocol.js" */
 /** @import { Profile } from "../shared/owners.js" */
+/** @import { Sheet } from "../shared/traits.js" */
 /** @import { Line, Round } from "../round/state.js" */
 
 import { onPlayerNews } from "../lobby/player.js";
@@ -12,6 +13,8 @@ import { api } from "../shared/api.js";
 import { announce, attempt, partsOf, setChildren, setText, showText } from "../shared/dom.js";
 import { keepFresh } from "../shared/timing.js";
 import { playSet, unfinishedDeck } from "../solo/sets.js";
+import { mountJudges } from "../traits/judges.js";
+import { fetchSheet } from "../traits/rating.js";
 import { drawCard, showConfetti } from "./cards.js";
 import { outcomeOf, ratingNote, replayOf, verdictRows, withCaptions } from "./state.js";
 import { drawVerdict } from "./verdict.js";
@@ -53,21 +56,38 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
   function watchVerdicts(truth) {
     /** @type {string[] | null} */
     let told = null;
+    /** @type {Sheet | null} */
+    let sheet = null;
+    /** @type {Result | null} */
+    let latest = null;
+    const isPick = started.format === "three_party" && started.role === "judge";
+    const drawJudges = mountJudges(part("judges"), { truth: { ...truth.truth, you: "human" }, nameOf: subjectName, isPick });
+    let isSheetWhole = false;
+
+    /** The other player's ratings show once their round is over too. @param {Result} result */
+    async function addRatings({ verdicts }) {
+      if (isSheetWhole) return;
+      const fetched = await fetchSheet(`rounds/${id}`);
+      isSheetWhole = fetched !== null && !verdicts.some(({ waiting_for }) => waiting_for === "partner");
+      if (fetched && latest) drawJudges(latest.verdicts, (sheet = fetched));
+    }
+
     const refresh = keepFresh(signal, async () => {
       /** @type {Result | null} */
       const result = await api("GET", `rounds/${id}`).catch(() => null);
       showText(part("fetching"), result || told ? null : "The verdicts cannot be fetched just now. We keep trying.");
       if (!result) return RETRY_MS;
-      const rows = verdictRows(result, truth);
+      const rows = verdictRows({ ...result, verdicts: result.verdicts.filter(({ judge_kind }) => judge_kind === "human") }, truth);
       drawOutcome(result);
       drawTurns?.(withCaptions(lines, result));
       if (result.agent && !told) linkAgent(result.agent.slug);
       setChildren(part("verdicts"), rows, drawVerdict);
-      part("caveat").hidden = !rows.some((row) => row.kind === "machine");
+      drawJudges((latest = result).verdicts, sheet);
+      addRatings(result);
       const news = rows.map(({ judge, text }) => `${judge}: ${text}`);
       for (const item of news) if (told && !told.includes(item)) announce(item);
       told = news;
-      return rows.some((row) => row.state === "waiting") ? LOOK_AGAIN_MS : null;
+      return result.verdicts.some(({ state }) => state === "waiting") ? LOOK_AGAIN_MS : null;
     });
     onPlayerNews(signal, (news) => {
       if (news.type === "connected" || (news.type === "round" && news.id === id)) refresh();
@@ -99,6 +119,11 @@ export function mountEnding(ending, id, { revealed, endedBy, lines }, started, s
   const opponent = started.kind === "practice" && chosenOpponent();
   if (revealed) watchVerdicts(revealed);
   else if (opponent) linkAgent(opponent);
+}
+
+/** @param {string} about */
+function subjectName(about) {
+  return about === "you" ? "On you" : about === "partner" ? "On your partner" : `Witness ${about}`;
 }
 
 /** @param {Line} line */

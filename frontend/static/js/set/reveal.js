@@ -1,10 +1,15 @@
 // The cards turned over after a verdict: who it was, where it came from, and what others made of it.
 
+/** @import { OtherVerdict } from "../shared/protocol.js" */
+/** @import { Sheet } from "../shared/traits.js" */
 /** @import { Reveal, Trial, Witness } from "../shared/recorded.js" */
 
 import { drawCard, showConfetti } from "../ending/cards.js";
 import { drawTag } from "../record/view.js";
 import { element, partsOf, setText, showText } from "../shared/dom.js";
+import { followVerdicts } from "../traits/following.js";
+import { mountJudges } from "../traits/judges.js";
+import { fetchSheet } from "../traits/rating.js";
 import { crowdOf, outcomeOf, smallPrint } from "./state.js";
 
 /** @param {HTMLElement} panel @param {Reveal} reveal @param {Trial} trial */
@@ -26,6 +31,19 @@ export function showReveal(panel, reveal, trial) {
   setText(part("next"), set.finished || set.results.length >= set.size ? "See your score" : "Next");
   part("sources").replaceChildren(...witnesses.map((witness, at) => drawWitness(witness, isPair, at > 0 && witnesses[0].credit === witness.credit)));
   part("small-print").replaceChildren(...smallPrint(reveal, trial).map((line) => element("p", {}, line)));
+}
+
+/** @param {HTMLElement} panel @param {Reveal} reveal @param {Trial} trial @param {boolean} isRated @param {AbortSignal} signal */
+export async function showJudges(panel, { witnesses }, { id }, isRated, signal) {
+  const truth = Object.fromEntries(witnesses.map(({ speaker, truth: kind }) => [speaker, kind]));
+  const draw = mountJudges(panel, { truth, nameOf: (about) => `Speaker ${about}` });
+  /** @type {OtherVerdict[]} */
+  let verdicts = [];
+  /** @type {Sheet | null} */
+  let sheet = null;
+  followVerdicts(`trials/${id}`, signal, (fetched) => draw((verdicts = fetched), sheet));
+  sheet = isRated ? await fetchSheet(`trials/${id}`) : null;
+  if (!signal.aborted) draw(verdicts, sheet);
 }
 
 /** Puts faces to the speakers of the item itself, and words to a spoken one. @param {HTMLElement} exhibit @param {Reveal} reveal */

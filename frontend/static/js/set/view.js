@@ -11,13 +11,15 @@ import { attempt, ignoreSecondClicks, partsOf, setText } from "../shared/dom.js"
 import { thisTab } from "../shared/storage.js";
 import { keepShown } from "../shared/timing.js";
 import { rememberSet } from "../solo/sets.js";
+import { offerRatings } from "../traits/rating.js";
 import { mountBench } from "./bench.js";
 import { showCheck } from "./check.js";
 import { drawPips } from "./pips.js";
-import { showReveal, unmask } from "./reveal.js";
+import { showJudges, showReveal, unmask } from "./reveal.js";
 import { evenedNote, progressOf, resumeAt } from "./state.js";
 import { showSummary } from "./summary.js";
 
+const RATED_DECKS = ["conversation", "speech", "speech_clip"];
 const PANELS = ["loading", "lost", "play", "verdict", "check", "reveal", "exhibit", "summary"];
 
 /** @param {Screen} screen */
@@ -50,6 +52,7 @@ export function mount({ page, signal }) {
   function drawTrial({ challenge }, trial) {
     step.abort();
     step = new AbortController();
+    part("judges").hidden = true;
     const { question, draw } = CHALLENGES[challenge];
     setText(part("question"), trial.type === "item" ? question : trial.question);
     setText(part("evened"), evenedNote(challenge));
@@ -77,6 +80,8 @@ export function mount({ page, signal }) {
     const { waiting } = CHALLENGES[set.challenge];
     const taken = waiting ? heard(part("exhibit"), step.signal) : picturesShown(part("exhibit"), step.signal);
     openBench(trial, taken, step.signal, send, waiting);
+    part("rate").hidden = !RATED_DECKS.includes(set.challenge);
+    if (!part("rate").hidden) offerRatings(part("rate", HTMLDetailsElement), `trials/${trial.id}`, step.signal);
     show("play", "exhibit", "verdict");
   }
 
@@ -90,6 +95,7 @@ export function mount({ page, signal }) {
     drawProgress(reveal.set);
     showReveal(part("reveal"), reveal, trial);
     unmask(part("exhibit"), reveal);
+    if (reveal.witnesses.length) showJudges(part("judges"), reveal, trial, RATED_DECKS.includes(reveal.set.challenge), step.signal);
     show("reveal", "play", ...(trial.type === "item" ? ["exhibit"] : []));
   }
 
