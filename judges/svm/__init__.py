@@ -1,0 +1,1 @@
+"""Zhang et al.'s judge, an SVM on embeddings, for conversations."""
