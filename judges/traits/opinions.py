@@ -1,0 +1,53 @@
+"""Turns a model's reading of an exhibit into an opinion, or declines to give one."""
+
+import math
+from collections.abc import Sequence
+
+from judges.exhibits import Speech
+from judges.protocol import Abstention, Opinion, TraitScore
+from judges.traits import encoders, moments
+from judges.traits.catalogue import TRAITS, traits_for
+from judges.traits.measuring import Measured, abstention
+from judges.traits.model import KEYS, Model, Reading
+from judges.traits.ordinal import sigmoid
+
+_CLOSE, _MOST_NAMED = 0.15, 3
+
+
+def opinion(model: Model, exhibit: Measured, encoder: str) -> Opinion | Abstention:
+    if declined := abstention(exhibit):
+        return declined
+    features = encoders.features([exhibit], encoder, len(model.features.mean))
+    reading = model.read(features, exhibit.is_ratable[None])
+    applying = {trait.key for trait in traits_for(isinstance(exhibit.exhibit, Speech))}
+    scores = tuple(score for score in scores_of(model, reading, 0) if score.trait in applying)
+    if all(score.score is None for score in scores):
+        return Abstention("None of the traits that this judge has learnt can be measured in that.")
+    p_human = float(sigmoid(reading.log_odds[0]))
+    return Opinion(p_human, _reason(p_human, scores), scores, moments.highlights(exhibit, scores), model.base)
+
+
+def scores_of(model: Model, reading: Reading, row: int) -> list[TraitScore]:
+    return [
+        TraitScore(key) if math.isnan(score) else TraitScore(key, round(score, 2), model.sources[key], share)
+        for key, score, share in zip(
+            KEYS, reading.scores[row].tolist(), reading.contributions[row].tolist(), strict=True
+        )
+    ]
+
+
+def _reason(p_human: float, scores: Sequence[TraitScore]) -> str:
+    kind, sign = ("a person", 1) if p_human >= 0.5 else ("a machine", -1)
+    ranked = sorted(scores, key=lambda score: -sign * score.contribution)[:_MOST_NAMED]
+    floor = max(sign * ranked[0].contribution / 4, 0.005)
+    named = [
+        f"{TRAITS[each.trait].name.lower()} ({each.score:.1f} of 5)"
+        for each in ranked
+        if sign * each.contribution >= floor
+    ]
+    if not named:
+        return f"No trait stood out, so this is only a lean towards {kind}."
+    listed = named[0] if len(named) == 1 else f"{', '.join(named[:-1])} and {named[-1]}"
+    if abs(p_human - 0.5) < _CLOSE:
+        return f"It was close, but {listed} tipped it towards {kind}."
+    return f"What pointed most to {kind} was {listed}."
