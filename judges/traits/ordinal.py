@@ -106,4 +106,4 @@ def expected_rating(latent: Floats, cuts: Floats) -> Floats:
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -log_odds))
+    return (1 + np.tanh(log_odds / 2)) / 2
