@@ -62,6 +62,11 @@ HARD_TO_REACH |= {f"{method} /api/v1/lab/speech/{{id}}" for method in ("GET", "P
 FOR_OPERATORS |= {"POST /api/v1/lab/speech/{id}/approval"}
 # Each player is asked other traits, and only before their reveal. tests/games/traits covers these.
 HARD_TO_REACH |= {f"POST /api/v1/{kind}/{{id}}/ratings" for kind in ("rounds", "trials")}
+# tests/games/judging/test_operating.py covers what these accept.
+FOR_OPERATORS |= {f"{method} /api/v1/operator/judges" for method in ("GET", "POST")}
+FOR_OPERATORS |= {f"{method} /api/v1/operator/judges/{{slug}}" for method in ("PATCH", "DELETE")}
+FOR_OPERATORS |= {f"{method} /api/v1/operator/judges/{{slug}}/backfill" for method in ("POST", "DELETE")}
+FOR_OPERATORS |= {"POST /api/v1/operator/judges/{slug}/try"}
 CUES = {"pack": "first-stimuli", "task": "word"}
 
 

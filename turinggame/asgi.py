@@ -16,7 +16,7 @@ from whitenoise import WhiteNoise
 
 from turinggame import celery  # noqa: F401  Tasks must find the app, in whichever thread queues them.
 from turinggame.core import chores
-from turinggame.core.db import in_db
+from turinggame.core.db import Lane, in_db
 from turinggame.core.http import WholeBody
 from turinggame.core.hub import hub
 from turinggame.core.later import LaterBodies
@@ -27,8 +27,12 @@ _django = get_wsgi_application()
 from agents.dialout.socket import AgentSocket  # noqa: E402
 from games.duels import tasks as duels  # noqa: E402
 from games.duels.socket import DuelSocket  # noqa: E402
+from games.judging import asking, backfills, tallies  # noqa: E402
+from games.judging import erasing as reasons  # noqa: E402
+from games.judging import tasks as item_verdicts  # noqa: E402
 from games.leaderboard import tasks as boards  # noqa: E402
 from games.live import engine, speech_places  # noqa: E402
+from games.live import tasks as round_verdicts  # noqa: E402
 from games.live.hosting import Hosting  # noqa: E402
 from games.live.me_socket import MeSocket  # noqa: E402
 from games.live.round_socket import RoundSocket  # noqa: E402
@@ -48,7 +52,17 @@ _SWEEPS = [
     (erasing.TOPIC, erasing.CHECK_SECONDS, erasing.sweep),
     ("scrubbing", scrubbing.CHECK_SECONDS, scrubbing.scrub),
     ("built-in answers", answering.CHECK_SECONDS, answering.start_due),
+    (item_verdicts.ITEMS.topic, item_verdicts.CHECK_SECONDS, item_verdicts.queue_due),
+    ("warming judges", round_verdicts.WARM_SECONDS, round_verdicts.warm_judges),
 ]
+# These may read whole tables, so they have a thread on which no fresh verdict waits to be queued.
+_SCANS = [
+    (backfills.TOPIC, backfills.CHECK_SECONDS, backfills.feed),
+    ("undealt items", asking.TRICKLE_SECONDS, asking.trickle),
+    ("judges' tallies", tallies.CHECK_SECONDS, tallies.refresh_if_rested),
+    ("judges' reasons", reasons.CHECK_SECONDS, reasons.sweep),
+]
+_scanning = Lane("scans")
 
 
 @asynccontextmanager
@@ -58,10 +72,12 @@ async def background() -> AsyncIterator[Hosting]:
     if not settings.SCALED:
         await in_db(boards.forget_claim)
         await in_db(recorded_jobs.forget_queue)
+        await in_db(item_verdicts.forget_queue)
     async with hub.running(), engine.running() as hosting:
         jobs = [
-            asyncio.create_task(chores.Chore(name, seconds, partial(chores.in_background, work)).run())
-            for name, seconds, work in _SWEEPS
+            asyncio.create_task(chores.Chore(name, seconds, partial(lane, work)).run())
+            for lane, sweeps in ((chores.in_background, _SWEEPS), (_scanning, _SCANS))
+            for name, seconds, work in sweeps
         ]
         try:
             yield hosting

@@ -8,12 +8,18 @@ from celery import Celery
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turinggame.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
-# One for each kind of job, which only waits on a child or a model's server, and two for the short tasks.
-THREADS = 7
+# One for the boards and for each kind of job, which only wait on a child or a server, and two for the rest.
+THREADS = 9
 
 app = Celery(
     "turinggame",
-    include=["games.live.tasks", "games.duels.tasks", "games.recorded.jobs", "games.leaderboard.tasks"],
+    include=[
+        "games.live.tasks",
+        "games.judging.tasks",
+        "games.duels.tasks",
+        "games.recorded.jobs",
+        "games.leaderboard.tasks",
+    ],
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

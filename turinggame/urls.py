@@ -47,8 +47,10 @@ urlpatterns = [
     path("api/v1/", include("games.recorded.packs.api")),
     path("api/v1/", include("games.recorded.machines.api")),
     path("api/v1/", include("games.traits.api")),
+    path("api/v1/", include("games.judging.api")),
     path("agents/<slug:slug>/badge.svg", badge_view),
     path("turinggame_agent.py", dial_out_client),
+    path("", include("frontend.views.judges")),
     path("", include("frontend.urls")),
 ]
 

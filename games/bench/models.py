@@ -64,6 +64,8 @@ class Member(models.Model):
     daily_cap = models.PositiveIntegerField(null=True)
     last_error = models.TextField(blank=True)
     last_error_at = models.DateTimeField(null=True)
+    # When its rows on the boards last changed with no new round or set to show it.
+    reranked_at = models.DateTimeField(null=True)
 
     # These make it an operator's own: a model at an OpenAI-compatible address.
     name = models.CharField(max_length=80, blank=True)
@@ -107,10 +109,3 @@ class DailyUse(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["day", "judge"], name="one_use_a_day")]
-
-
-class Standing(models.Model):
-    """One row: the latest count of each judge's verdicts."""
-
-    tallies = models.JSONField(default=list)
-    not_before = models.DateTimeField()

@@ -1,7 +1,6 @@
-"""How often each judge is right: on this site once it has enough verdicts, and until then on the scorecard."""
+"""How often each judge is right: on this site once it has enough verdicts, or else on the scorecard."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,14 +12,17 @@ ENOUGH_OF_EACH = 30
 
 @dataclass
 class Tally:
-    """One judge's verdicts on one challenge. The first four leave out what it trained on."""
+    """One judge's verdicts on one challenge. Those that score it are rated, and not trained on."""
 
     judge: str
     challenge: str
+    given: int = 0
+    # Of the verdicts that score it.
     people: int = 0
     accused: int = 0
     machines: int = 0
     caught: int = 0
+    # Of the others.
     trained_on: int = 0
     abstained: int = 0
     failed: int = 0
@@ -55,11 +57,5 @@ def record_of(slug: str, challenge: str) -> dict[str, Any] | None:
     tally = tally_of(slug, challenge)
     if tally.is_enough:
         return {"right": tally.right, "verdicts": tally.people + tally.machines, "from": "site"}
-    held_out = held_out_record(slug, challenge)
+    held_out = published.headline(slug, challenge)
     return held_out and {"right": held_out["balanced"], "verdicts": held_out["verdicts"], "from": "scorecard"}
-
-
-def held_out_record(slug: str, challenge: str) -> dict[str, Any] | None:
-    with suppress(FileNotFoundError):
-        return published.headline(slug, challenge)
-    return None

@@ -17,6 +17,11 @@ from turinggame.core.errors import NotFound
 
 Json = dict[str, Any]
 
+# Of an `AiVerdict`.
+COUNTED_IN_A_DUEL = Q(witness__number=0, witness__round__duel__counts_for_first=True) | Q(
+    witness__number=1, witness__round__duel__counts_for_second=True
+)
+
 _LATEST = 20
 
 

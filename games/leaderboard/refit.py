@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Max
 
 from agents.models import AgentVersion, Stage
+from games.bench.models import Member
 from games.leaderboard import sources
 from games.leaderboard.models import Board, JudgeRow
 from games.leaderboard.ratings import Rating, Ratings, fit, fit_agents
@@ -26,21 +27,32 @@ _TIME_TO_COMMIT = timedelta(seconds=20)
 def refit() -> None:
     for medium, format in product(Medium.values, FORMATS.values()):
         name, ratings = board_of(format.name, medium), fit(sources.verdicts_in(format, medium))
-        _store(name, ratings, sum(j.verdicts for j in ratings.judges if j.kind == "human"))
+        _store(name, ratings, _by_people(ratings))
         _steer_matchmaking(name, ratings.agents)
     agents = fit_agents(sources.verdicts_in_duels())
     _store(DUEL.name, Ratings(agents, [], None), sum(agent.verdicts for agent in agents))
     for deck in filter(_has_new_sets, DECKS):
         began = clock.utcnow()
         ratings = fit(sources.verdicts_on_items(deck))
-        _store(deck, ratings, sum(judge.verdicts for judge in ratings.judges), "source", began)
+        _store(deck, ratings, _by_people(ratings), "source", began)
+
+
+def _by_people(ratings: Ratings) -> int:
+    return sum(judge.verdicts for judge in ratings.judges if judge.kind == "human")
 
 
 def _has_new_sets(deck: str) -> bool:
     """A challenge may have a million verdicts, which a live round's refit should not wait for."""
     finished = Set.objects.filter(deck=deck, finished_at__isnull=False)
     last = Board.objects.filter(format=deck, is_whole=True).aggregate(at=Max("fitted_at"))["at"]
-    return (finished.filter(finished_at__gte=last - _TIME_TO_COMMIT) if last else finished).exists()
+    if last is None:
+        return finished.exists()
+    since = last - _TIME_TO_COMMIT
+    # A backfill, a new name or a removal changes its AI judges' rows.
+    return (
+        finished.filter(finished_at__gte=since).exists()
+        or Member.objects.filter(reranked_at__gte=since).exists()
+    )
 
 
 def _steer_matchmaking(format: str, agents: list[Rating]) -> None:
@@ -93,7 +105,7 @@ def _judge_rows(board: Board, judges: list[Rating]) -> list[JudgeRow]:
             "correct": judge.hits,
             **_common(judge),
         }
-        ai_name = judge.name if judge.kind == "machine" else ""
+        ai_name = sources.ai_judges_name(judge.name) if judge.kind == "machine" else ""
         rows.append(
             JudgeRow(board=board, position=len(rows), user_id=user_id, ai_name=ai_name, figures=figures)
         )

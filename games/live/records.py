@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from django.db.models import F, Q
 
+from games.bench import roster
 from games.live.log import Table
-from games.live.models import AiVerdict, Kind, Match, Revision, Round, Seat, Verdict
+from games.live.models import AiVerdict, Kind, Match, Medium, Revision, Round, Seat, Verdict
 from games.rules.events import Closed, Event, Finished, Judged, Revealed
 from games.rules.state import Setup
-from judges import bench
 from judges.protocol import Judge
+from turinggame.core.answers import CONVERSATION, SPEECH
 from turinggame.core.clock import as_datetime
 
 
@@ -33,8 +34,19 @@ def write(table: Table, events: Sequence[Event]) -> None:
 
 
 def judges_for(setup: Setup) -> Sequence[Judge]:
-    """The AI judges read text, and none can hear."""
-    return () if setup.is_spoken else bench.installed()
+    """Those that will give a verdict on the round. It does not depend on who sits where."""
+    challenge, stays_here = challenge_in(setup.medium), has_players_voice(setup.medium, setup.kind)
+    sitting = (seated for seated in roster.everyone() if seated.sits_for(challenge))
+    return [seated.listed for seated in sitting if not (stays_here and seated.is_outside)]
+
+
+def challenge_in(medium: str) -> str:
+    return SPEECH.name if medium == Medium.VOICE else CONVERSATION.name
+
+
+def has_players_voice(medium: str, kind: str) -> bool:
+    """No consent that a player gives lets their voice go to an operator's outside model."""
+    return medium == Medium.VOICE and kind != Kind.DUEL
 
 
 def publish(match_id: int) -> None:
@@ -67,11 +79,16 @@ def _finish(table: Table, finished: Finished) -> None:
     Round.objects.filter(pk=table.round_id).update(finished_at=at, host=None)
     Seat.objects.filter(round=table.round_id, closed_at=None).update(closed_at=at)
     Match.objects.filter(pk=table.match_id).update(rounds_open=F("rounds_open") - 1)
+    judges, challenge = judges_for(table.setup), challenge_in(table.setup.medium)
     AiVerdict.objects.bulk_create(
         AiVerdict(
-            witness_id=table.occupants[seat].seat_id, judge=judge.slug, judge_name=judge.name, queue_at=at
+            witness_id=table.occupants[seat].seat_id,
+            judge=judge.slug,
+            judge_name=judge.name,
+            challenge=challenge,
+            queue_at=at,
         )
         for seat in table.setup.format.witnesses
-        for judge in judges_for(table.setup)
+        for judge in judges
     )
     publish(table.match_id)

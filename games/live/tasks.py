@@ -1,81 +1,92 @@
-"""AI verdicts, in Celery. Each is a row first, so a task that is lost or repeated does no harm."""
+"""AI verdicts on rounds, in Celery. Each is a row first, so a task that is lost or repeated does no harm."""
 
-import logging
 from datetime import timedelta
-from typing import Any
 
 from celery import shared_task
 from django.db.models import QuerySet
 
-from games.live import log, records, topics
-from games.live.models import AiVerdict
-from games.rules.projection import transcript_of
-from judges import bench
-from judges.explanations import explanation_of
-from judges.protocol import PROTOCOL_VERSION, Opinion
+from games.bench import lanes, queueing, warming
+from games.bench.docket import Docket
+from games.bench.models import Urgency
+from games.bench.teaching import Origin
+from games.live import exhibits, records, topics
+from games.live.models import AiVerdict, Round, Seat
+from judges.exhibits import Exhibit
 from turinggame.core import clock
-from turinggame.core.hub import hub
-from turinggame.core.transcript import Transcript
 
-logger = logging.getLogger(__name__)
+WARM_SECONDS = 5
 
-_FIRST_RETRY, _LAST_RETRY = 10, 300
-_QUEUED_AT_ONCE = 200
+_WARM_AGAIN_SECONDS = 60
+
+_warmed_at: dict[str, float] = {}
+
+
+class RoundDocket(Docket[AiVerdict]):
+    topic, lock = topics.JUDGING, "clips"
+
+    def rows(self) -> QuerySet[AiVerdict]:
+        return AiVerdict.objects.all()
+
+    def queue(self, pk: int) -> None:
+        give_ai_verdict.delay(pk)
+
+    def exhibit(self, row: AiVerdict) -> Exhibit | None:
+        return exhibits.of_seat(row.witness)
+
+    def origin(self, row: AiVerdict) -> Origin:
+        seat = row.witness
+        if seat.agent is None:
+            return Origin(user=seat.user_id, seat=seat.pk)
+        agent = seat.agent.agent
+        # An owner chooses their agent's slug, and could choose a corpus's.
+        corpora = () if hasattr(agent, "registration") else (agent.slug,)
+        return Origin(agent=agent.pk, seat=seat.pk, corpora=corpora)
+
+    def is_erased(self, row: AiVerdict) -> bool:
+        return exhibits.is_erased(row.witness)
+
+    def may_leave_the_site(self, row: AiVerdict) -> bool:
+        round = row.witness.round
+        return not records.has_players_voice(round.medium, round.kind)
+
+    def is_secret(self, row: AiVerdict) -> bool:
+        return Round.objects.filter(pk=row.witness.round_id, match__rounds_open__gt=0).exists()
+
+    def publish(self, row: AiVerdict) -> None:
+        # A backfill publishes once, at its end.
+        if row.urgency != Urgency.BACKLOG:
+            records.publish(row.witness.round.match_id)
+
+    def tell(self, row: AiVerdict) -> None:
+        if row.urgency == Urgency.BACKLOG:
+            return
+        for seat_id, user_id in Seat.objects.filter(round=row.witness.round_id).values_list("pk", "user"):
+            if user_id is not None:
+                topics.tell_result_changed(user_id, seat_id)
+
+
+ROUNDS = RoundDocket()
 
 
 def queue_due() -> None:
-    """Queues the new rows, and again those whose task may have been lost."""
-    now = clock.utcnow()
-    rows = _waiting().filter(queue_at__lte=now).order_by("queue_at").values_list("pk", "times_queued")
-    due = list(rows[:_QUEUED_AT_ONCE])
-    for pk, times in due:
-        later = now + timedelta(seconds=min(_LAST_RETRY, _FIRST_RETRY * 2 ** min(times, 10)))
-        if _waiting().filter(pk=pk, times_queued=times).update(times_queued=times + 1, queue_at=later):
-            give_ai_verdict.delay(pk)
-    if len(due) == _QUEUED_AT_ONCE:
-        hub.nudge(topics.JUDGING)
+    queueing.queue_due(ROUNDS)
 
 
 def forget_queue() -> None:
     """For a start with an empty broker."""
-    _waiting().update(queue_at=clock.utcnow())
+    queueing.forget_queue(ROUNDS)
 
 
 @shared_task(name="live.give_ai_verdict")
 def give_ai_verdict(verdict_id: int) -> None:
-    verdict = _waiting().filter(pk=verdict_id).select_related("witness").first()
-    if verdict is None:
-        return
-    table, events = log.load(verdict.witness.round_id)
-    outcome = _ask(verdict.judge, transcript_of(table.setup, verdict.witness.number, events))
-    if _waiting().filter(pk=verdict_id).update(**outcome):
-        records.publish(table.match_id)
-        for occupant in table.occupants:
-            if occupant.user_id is not None:
-                topics.tell_result_changed(occupant.user_id, occupant.seat_id)
+    lanes.take(ROUNDS, verdict_id)
 
 
-def _waiting() -> QuerySet[AiVerdict]:
-    return AiVerdict.objects.filter(state=AiVerdict.State.WAITING)
-
-
-def _ask(slug: str, transcript: Transcript) -> dict[str, Any]:
-    judge = next((j for j in bench.installed() if j.slug == slug and j.protocol == PROTOCOL_VERSION), None)
-    if judge is None:
-        return {"state": AiVerdict.State.FAILED, "reason": "This judge is no longer installed."}
-    try:
-        answer = judge.judge(transcript)
-        outcome = {"judge_version": judge.version, "reason": answer.reason}
-        if not isinstance(answer, Opinion):
-            return outcome | {"state": AiVerdict.State.ABSTAINED}
-        if not 0 <= answer.p_human <= 1:
-            raise ValueError(f"{answer.p_human} is not a probability")
-        return {
-            **outcome,
-            "state": AiVerdict.State.GIVEN,
-            "p_human": answer.p_human,
-            "explanation": explanation_of(answer),
-        }
-    except Exception:
-        logger.exception("The AI judge %s failed", slug)
-        return {"state": AiVerdict.State.FAILED, "reason": "This judge failed on this round."}
+def warm_judges() -> None:
+    """For the rounds that are under way."""
+    begun = clock.utcnow() - timedelta(seconds=WARM_SECONDS)
+    playing = Round.objects.filter(finished_at=None, started_at__lte=begun)
+    for medium in playing.values_list("medium", flat=True).distinct():
+        if abs(clock.now() - _warmed_at.get(medium, 0)) >= _WARM_AGAIN_SECONDS:
+            _warmed_at[medium] = clock.now()
+            warming.warm_up.apply_async([records.challenge_in(medium)], expires=_WARM_AGAIN_SECONDS)

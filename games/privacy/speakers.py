@@ -10,7 +10,6 @@ from games.live import keeping, log
 from games.live.models import Clip, Medium, Seat
 from games.live.turns import HeardTurn, turns_of
 from games.privacy import erasing, scrubbing
-from games.recorded.speech.erasing import erase_seats
 from turinggame.accounts import consent
 from turinggame.accounts.models import Purpose, User
 from turinggame.core import clock
@@ -36,7 +35,9 @@ def choose(user: User, purpose: Purpose, agrees: bool) -> None:
         if purpose == Purpose.VOICE:
             delete_all(user)
         elif purpose == Purpose.HEARD:
-            erase_seats(user.seats.filter(round__medium=Medium.VOICE).values_list("pk", flat=True))
+            erasing.erase_items_of(
+                list(user.seats.filter(round__medium=Medium.VOICE).values_list("pk", flat=True))
+            )
     scrubbing.note_deletion()
 
 

@@ -10,7 +10,7 @@ from turinggame.core.secrets import new_id
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--threads", type=int, default=6, help="tasks to run at once (default: 6)")
+    parser.add_argument("--threads", type=int, default=9, help="tasks to run at once (default: 9)")
 
 
 def run(args: argparse.Namespace) -> None:

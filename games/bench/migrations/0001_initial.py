@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
                 ("daily_cap", models.PositiveIntegerField(null=True)),
                 ("last_error", models.TextField(blank=True)),
                 ("last_error_at", models.DateTimeField(null=True)),
+                ("reranked_at", models.DateTimeField(null=True)),
                 ("name", models.CharField(blank=True, max_length=80)),
                 ("base_url", models.CharField(blank=True, max_length=500)),
                 ("model", models.CharField(blank=True, max_length=200)),
@@ -25,19 +26,6 @@ class Migration(migrations.Migration):
                 ("senses", models.JSONField(default=list)),
                 ("is_removed", models.BooleanField(default=False)),
                 ("weights_digest", models.CharField(blank=True, max_length=64)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Standing",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("tallies", models.JSONField(default=list)),
-                ("not_before", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(

@@ -1,0 +1,58 @@
+"""A worker's claim on a verdict, which keeps any other from asking its judge meanwhile."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from django.db import Error, connection, transaction
+from django.db.models import F, QuerySet
+
+from games.bench import holds
+from games.bench.docket import Docket
+from games.bench.models import BenchVerdict, Member
+from turinggame.core import clock
+from turinggame.core.secrets import new_id
+
+LEASE = timedelta(seconds=15)
+
+
+class CapSpent(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Claim:
+    # The verdict's row, for as long as the claim holds.
+    row: QuerySet[Any]
+    counted_on: date
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        over = threading.Event()
+
+        def renew() -> None:
+            while not over.wait(LEASE.total_seconds() / 4):
+                with suppress(Error):
+                    self.row.update(queue_at=clock.utcnow() + LEASE)
+                connection.close()
+
+        threading.Thread(target=renew, name="claim", daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+
+@transaction.atomic
+def take(docket: Docket[Any], row: BenchVerdict, member: Member) -> Claim | None:
+    """None where another has it. It counts against the judge's cap, and raises CapSpent."""
+    token, day = new_id(), holds.today()
+    lease = {"claim": token, "queue_at": clock.utcnow() + LEASE, "attempts": F("attempts") + 1}
+    if not docket.waiting(pk=row.pk, claim="").update(counted_on=day, **lease):
+        return None
+    if not holds.spend(member, day, row.urgency):
+        raise CapSpent
+    return Claim(docket.waiting(pk=row.pk, claim=token), day)
