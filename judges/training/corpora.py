@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judges.learning import Example
-from judges.training import chitchat, interviews, local_chats, public
+from judges.training import chitchat, interviews, local_chats, machine_chats, public, shipped_pack
 from judges.training.sources import Part, Source
 from turinggame.core.transcript import Message, Transcript
 
@@ -21,9 +21,16 @@ class Dialogue(Example):
 
 
 def all_sources(data: Path) -> list[Source]:
-    people = chitchat.sources(chitchat.load())
-    eliza = asyncio.run(interviews.eliza(people[0]))
-    return [*people, *public.sources(data), eliza, *local_chats.sources(local_chats.SHIPPED_CHATS)]
+    conversations = chitchat.load()
+    people = chitchat.sources(conversations)
+    return [
+        *people,
+        *public.sources(data),
+        asyncio.run(interviews.eliza(people[0])),
+        *local_chats.sources(local_chats.SHIPPED_CHATS),
+        *machine_chats.sources(machine_chats.SHIPPED, conversations),
+        shipped_pack.large_model_sides(),
+    ]
 
 
 def dialogues(data: Path) -> list[Dialogue]:
