@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from judges.exhibits import Speech
+from judges.protocol import NotNow
+from judges.voice.models import on_disk
 from turinggame.core.errors import SetupError
-from turinggame.core.models.progress import ProgressPrinter
 from turinggame.core.speech import settings
 from turinggame.core.speech.store import SpeechStore
 
@@ -33,24 +33,15 @@ class Captioner:
     def _whisper(self) -> "Whisper | None":
         try:
             return _loaded(SpeechStore())
-        except SetupError as error:
-            self._warn(f"Audio is judged without its words. {error.message}")
+        except (NotNow, SetupError) as error:
+            self._warn(f"Audio is judged without its words. {error}")
             return None
 
 
 def _loaded(store: SpeechStore) -> "Whisper":
-    if not find_spec("faster_whisper"):
-        raise SetupError("Whisper needs Turing Game's voice extra, which is not installed in full.")
     if (model := store.chosen()) is None:
         raise SetupError("The speech models are turned off.")
-    if not store.has(model):
-        from turinggame.core.speech.download import fetch
-
-        printer = ProgressPrinter(model.name)
-        try:
-            fetch(store, model, printer)
-        finally:
-            printer.close()
+    folder = on_disk(model)
     from turinggame.core.speech.whisper import Whisper
 
-    return Whisper(store.path(model))
+    return Whisper(folder)
