@@ -6,6 +6,7 @@ import numpy as np
 
 from judges.exhibits import Speech
 from judges.learning import Example
+from judges.protocol import NotNow
 from judges.traits.measuring import IS_OF_WORDS, IS_WORDED, MEASURES, Measured, abstention, measured
 from judges.traits.ordinal import Floats
 from judges.traits.sample import Sample, counted
@@ -18,9 +19,7 @@ def features(exhibits: Sequence[Measured], encoder: str, width: int = len(MEASUR
     measures = np.array([each.measures for each in exhibits])
     if encoder == "measures":
         return measures
-    if encoder not in _NEURAL:
-        raise SetupError(f"There is no encoder called {encoder}. Choose from measures, {', '.join(_NEURAL)}.")
-    vectors = [_NEURAL[encoder](each) for each in exhibits]
+    vectors = [_embedded(each) if encoder == "minilm" else _heard(each, encoder) for each in exhibits]
     size = next((len(vector) for vector in vectors if vector is not None), width - len(MEASURES))
     return np.hstack([measures, [np.full(size, np.nan) if each is None else each for each in vectors]])
 
@@ -43,17 +42,27 @@ def sample_of(examples: Sequence[Example], encoder: str = "measures", width: int
     )
 
 
+def pinned(encoder: str) -> str:
+    """The name for a card. It holds the voice encoder's layers, so that a later setting cannot alter them."""
+    from judges.voice.encoder import Encoder
+
+    return Encoder.chosen().name if encoder == "voice" else encoder
+
+
 def _embedded(exhibit: Measured) -> Floats | None:
     from turinggame.core.models.embedding import embed
 
-    return embed([" ".join(exhibit.words)])[0].astype(float) if exhibit.words else None
+    try:
+        return embed([" ".join(exhibit.words)])[0].astype(float) if exhibit.words else None
+    except SetupError as error:
+        raise NotNow(error.message) from error
 
 
-def _heard(exhibit: Measured) -> Floats | None:
-    from judges.voice.features import features
+def _heard(exhibit: Measured, layers: str) -> Floats | None:
+    from judges.voice import features as voice
+    from judges.voice.encoder import Encoder
 
-    vector = features(exhibit.exhibit) if isinstance(exhibit.exhibit, Speech) else None
+    if not isinstance(exhibit.exhibit, Speech):
+        return None
+    vector = voice.features(exhibit.exhibit, Encoder.named(layers))
     return None if vector is None else vector.astype(float)
-
-
-_NEURAL = {"minilm": _embedded, "voice": _heard}

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 from judges.exhibits import Speech
-from judges.protocol import Abstention, Opinion, TraitScore
+from judges.protocol import Abstention, NotNow, Opinion, TraitScore
 from judges.traits import encoders, moments
 from judges.traits.catalogue import TRAITS, traits_for
 from judges.traits.measuring import Measured, abstention
@@ -17,6 +18,8 @@ _CLOSE, _MOST_NAMED = 0.15, 3
 def opinion(model: Model, exhibit: Measured, encoder: str) -> Opinion | Abstention:
     if declined := abstention(exhibit):
         return declined
+    if _sounds_foreign(exhibit):
+        return Abstention("That does not sound like English, the only language this judge knows.")
     features = encoders.features([exhibit], encoder, len(model.features.mean))
     reading = model.read(features, exhibit.is_ratable[None])
     applying = {trait.key for trait in traits_for(isinstance(exhibit.exhibit, Speech))}
@@ -25,6 +28,21 @@ def opinion(model: Model, exhibit: Measured, encoder: str) -> Opinion | Abstenti
         return Abstention("None of the traits that this judge has learnt can be measured in that.")
     p_human = float(sigmoid(reading.log_odds[0]))
     return Opinion(p_human, _reason(p_human, scores), scores, moments.highlights(exhibit, scores), model.base)
+
+
+def _sounds_foreign(exhibit: Measured) -> bool:
+    """With no words to go by, it asks Whisper if that is on disk. This judge never waits for a download."""
+    if exhibit.words or not isinstance(exhibit.exhibit, Speech):
+        return False
+    from turinggame.core.speech.catalogue import TINY
+    from turinggame.core.speech.store import SpeechStore
+
+    with suppress(NotNow):
+        if SpeechStore().has(TINY):
+            from judges.voice.language import foreign_language
+
+            return foreign_language(exhibit.exhibit) is not None
+    return False
 
 
 def scores_of(model: Model, reading: Reading, row: int) -> list[TraitScore]:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from judges.benchmark.reading.tables import DELIMITERS
 from judges.benchmark.reading.text import as_text, label, read_file
 from judges.traits.ordinal import Floats
 from judges.traits.tables import id_of, is_id_column
@@ -78,7 +77,7 @@ def _table(data: bytes, path: Path) -> tuple[np.ndarray, list[str] | None]:
     text = as_text(data, str(path))
     last = text.rstrip().rpartition("\n")[2]
     # Where a comma is the decimal mark, it is never the delimiter too.
-    delimiter = next((each for each in DELIMITERS.replace(",", "") if each in last), ",")
+    delimiter = next((each for each in "\t;|, " if each in last), ",")
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         lines = [(reader.line_num, cells) for row in reader if (cells := _trimmed(row))]
@@ -101,6 +100,8 @@ def _table(data: bytes, path: Path) -> tuple[np.ndarray, list[str] | None]:
             ) from None
         if len(rows[-1]) != len(rows[0]):
             raise Invalid(f"Line {number} of {path} has {len(rows[-1])} features, not {len(rows[0])}.")
+    if at is None and rows and len(rows[0]) > 2 and np.array_equal(rows[0], np.arange(len(rows[0]))):
+        raise Invalid(f"Line {lines[0][0]} of {path} looks like a header. Remove it, or add a column `id`.")
     return np.array(rows), None if column is None else ids
 
 

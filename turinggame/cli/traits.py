@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judges.exhibits import Answered, Speech
-from judges.protocol import NO_EVIDENCE
+from judges.protocol import NO_EVIDENCE, NotNow
 from judges.traits.catalogue import NOT_MEASURED, SOURCE_NAMES, TRAITS
 from judges.traits.judge import PRECOMPUTED
 from judges.traits.rubric import rubric
-from turinggame.core.errors import Invalid
+from turinggame.core.errors import Invalid, SetupError
 from turinggame.core.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -63,7 +63,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int | None:
-    return args.job(args)
+    try:
+        return args.job(args)
+    except NotNow as error:
+        raise SetupError(error.reason) from error
 
 
 def _rubric(args: argparse.Namespace) -> None:
@@ -118,7 +121,7 @@ def _train(args: argparse.Namespace) -> None:
     if args.out.resolve() in [path.resolve() for path in (*args.tables, args.features or args.files)]:
         raise Invalid(f"--out would write over {args.out}, which is to be read.")
     from judges.files.captions import Captioner
-    from judges.traits import own_data, precomputed, tables
+    from judges.traits import encoders, own_data, precomputed, tables
 
     table, captioner = tables.read_table(*args.tables), Captioner(_say)
     if table.ignored_columns:
@@ -134,7 +137,7 @@ def _train(args: argparse.Namespace) -> None:
             own_data.from_features(precomputed.read_features(args.features), table),
         )
     else:
-        encoder = args.encoder or "measures"
+        encoder = encoders.pinned(args.encoder or "measures")
         samples = own_data.from_files(read, table, encoder, _say)
     _say(f"Training on {sum(map(len, samples.values()))} ids")
     for name, result in own_data.train(samples, encoder, args.out, by_source=args.by_source).items():
