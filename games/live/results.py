@@ -11,11 +11,10 @@ from games.live.earshot import audible_clips
 from games.live.explaining import Shown, Spoken, Written, highlights_in, traits_in
 from games.live.log import Table
 from games.live.models import AiVerdict, Round, Seat
-from games.live.records import judges_for
+from games.live.records import challenge_in, judges_for
 from games.live.turns import turns_of
 from games.rules.events import Captioned, Closed, Event, Finished, Judged, Revealed
 from games.rules.projection import Frame, project
-from turinggame.core.answers import CONVERSATION, SPEECH
 from turinggame.core.errors import Conflict
 
 Json = dict[str, Any]
@@ -121,10 +120,10 @@ def _ai_verdicts(table: Table, viewer: int, events: list[Event]) -> Iterator[Jso
     about = {seat: format.places[viewer].names[seat] for seat in format.places[viewer].judges}
     if viewer in format.witnesses:
         about[viewer] = "you"
-    challenge = SPEECH.name if table.setup.is_spoken else CONVERSATION.name
     if isinstance(events[-1], Finished):
         yield from verdicts_on(table, viewer, events, about)
         return
+    challenge = challenge_in(table.setup.medium)
     for name, judge in product(about.values(), judges_for(table.setup)):
         yield _ai_entry(judge.slug, judge.name, challenge, name) | {"waiting_for": "partner"}
 

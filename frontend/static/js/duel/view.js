@@ -31,6 +31,8 @@ export function mount({ page, signal }) {
   /** The sides whose pages this viewer can open. @type {Profile[]} */
   let profiles = [];
   let linesRead = Infinity;
+  /** Each side's rows of AI verdicts, which outlast its being drawn again. */
+  const lists = Object.fromEntries(SEATS.map((seat) => [seat, element("ul", { class: "verdicts judge-rows" })]));
   let isFollowingJudges = false;
   let looksLeft = LOOKS_FOR_A_CAPTION;
   const sound = duelSound(part("lines"));
@@ -50,8 +52,8 @@ export function mount({ page, signal }) {
     setText(part("status"), statusOf(duel));
     part("busy").hidden = duel.finished && !isJudging(duel);
     drawLines(linesOf(feed, duel), sides, finished);
-    const judged = SEATS.map((seat) => ({ seat, medium, side: sides[seat], finished: duel?.finished ?? false, hasPage: profiles.some(({ slug }) => slug === sides[seat].slug) }));
-    setChildren(part("sides"), judged, drawSide);
+    const judged = SEATS.map((seat) => ({ seat, medium, side: sides[seat], finished: duel?.finished ?? false, isJudged: lists[seat].hasChildNodes(), hasPage: profiles.some(({ slug }) => slug === sides[seat].slug) }));
+    setChildren(part("sides"), judged, (shown) => drawSide(shown, shown.isJudged ? lists[shown.seat] : null));
     setChildren(part("back"), profiles.filter(({ yours }) => yours).slice(0, 1), ({ slug }) =>
       element("a", { class: "button primary", href: `/agents/${slug}/manage` }, "Back to your agent"),
     );
@@ -106,7 +108,8 @@ export function mount({ page, signal }) {
   function followJudges(sides) {
     isFollowingJudges = true;
     const nameOf = (/** @type {string} */ about) => sides[about === "A" ? "A" : "B"].name;
-    followVerdicts(path, signal, mountJudges(part("judges"), { truth: { A: "machine", B: "machine" }, nameOf }));
+    const drawJudges = mountJudges(part("judges"), { truth: { A: "machine", B: "machine" }, nameOf, lists });
+    followVerdicts(path, signal, (verdicts) => (drawJudges(verdicts), draw()));
   }
 
   /** @param {Duel["sides"]} sides */
@@ -155,8 +158,8 @@ function drawLine({ from, text, notice }, name) {
   );
 }
 
-/** @param {{seat: string, medium: string, side: Side, finished: boolean, hasPage: boolean}} shown */
-function drawSide({ seat, medium, side, finished, hasPage }) {
+/** @param {{seat: string, medium: string, side: Side, finished: boolean, hasPage: boolean}} shown @param {HTMLElement | null} rows */
+function drawSide({ seat, medium, side, finished, hasPage }, rows) {
   const name = element("bdi", {}, side.name);
   const note = sideNote(side, finished, medium);
   const verdicts = finished ? side.verdicts : [];
@@ -165,5 +168,6 @@ function drawSide({ seat, medium, side, finished, hasPage }) {
     {},
     element("h3", { "data-seat": seat }, hasPage ? element("a", { href: `/agents/${side.slug}` }, name) : name, verdicts.length > 0 && drawTag(outcomeTag(verdicts))),
     note && element("p", { class: "fine" }, note),
+    rows,
   );
 }

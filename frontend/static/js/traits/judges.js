@@ -20,9 +20,10 @@ const SAW_MORE = "It was given more of this than you were. What it said of the r
  * @param {Truth} options.truth what each witness was
  * @param {(about: string) => string} options.nameOf labels the choice between witnesses
  * @param {boolean} [options.isPick] one of A and B is the person
+ * @param {Record<string, HTMLElement>} [options.lists] take each witness's rows, where a page shows all at once
  * @returns {(verdicts: readonly OtherVerdict[], sheet?: Sheet | null) => void} draws the AI judges' among them
  */
-export function mountJudges(panel, { truth, nameOf, isPick = false }) {
+export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
   const part = partsOf(panel);
   /** @type {readonly OtherVerdict[]} */
   let verdicts = [];
@@ -35,16 +36,18 @@ export function mountJudges(panel, { truth, nameOf, isPick = false }) {
   /** The judges whose rows are open, which they stay when drawn again. @type {Set<string>} */
   const opened = new Set();
   for (const list of ["subjects", "judge-rows", "explanation"]) part(list).replaceChildren();
-  // A pick is about both, so the choice between them is the chart's alone.
-  part(isPick ? "explanation" : "judge-rows").before(part("subjects"));
+  // Where the rows tell of both, the choice between them is the chart's alone.
+  const isForBoth = isPick || lists !== undefined;
+  part(isForBoth ? "explanation" : "judge-rows").before(part("subjects"));
   panel.hidden = true;
 
   function draw() {
     const subjects = subjectsOf(verdicts);
     const about = wanted ?? subjects[0];
     panel.hidden = !verdicts.length;
-    const rows = isPick ? pickRows(verdicts, truth) : rowsAbout(verdicts, about, truth);
-    setChildren(part("judge-rows"), rows, drawRow);
+    for (const [subject, list] of Object.entries(lists ?? {})) setChildren(list, rowsAbout(verdicts, subject, truth), (row) => drawRow(row, subject));
+    const rows = lists ? [] : isPick ? pickRows(verdicts, truth) : rowsAbout(verdicts, about, truth);
+    setChildren(part("judge-rows"), rows, (row) => drawRow(row, ""));
     setChildren(part("subjects"), subjects, (subject) => drawSubject(subject, subject === about));
     const pointer = featured(verdicts, about);
     const series = seriesAbout(verdicts, sheet, about);
@@ -54,7 +57,7 @@ export function mountJudges(panel, { truth, nameOf, isPick = false }) {
         ? element("div", {}, element("h3", {}, "Traits"), drawChart(series, { label: `Traits: ${nameOf(about)}`, most: TRAITS_IN_SIGHT }))
         : element("div", {}, element("h3", {}, "What weighed most ", element("small", {}, element("bdi", {}, judge))), drawHighlights(highlights.slice(0, HIGHLIGHTS_IN_SIGHT))),
     );
-    part("subjects").hidden = subjects.length < 2 || (isPick && !verdicts.some(({ state }) => state === "given"));
+    part("subjects").hidden = subjects.length < 2 || (isForBoth && !verdicts.some(({ state }) => state === "given"));
     const tally = tallyOf(rows);
     showText(part("tally"), tally);
     if (tally && !told) announce(`The AI judges are in: ${(told = tally)}.`);
@@ -67,20 +70,20 @@ export function mountJudges(panel, { truth, nameOf, isPick = false }) {
     return element("label", {}, nameOf(subject), input);
   }
 
-  /** @param {JudgeRow} row */
-  function drawRow({ judge, state, call, kind, right, cases }) {
-    const { record } = cases[0];
+  /** @param {JudgeRow} row @param {string} list tells apart one judge's rows in several lists */
+  function drawRow({ judge, state, call, kind, right, cases }, list) {
+    const [{ record }, key] = [cases[0], `${list} ${judge}`];
     const mark = right !== null && element("span", { class: "tag", "data-tone": right ? "right" : "wrong" }, right ? "Right" : "Wrong");
     const summary = element(
       "summary",
       {},
-      element("span", { class: "avatar", "data-kind": kind === "pick" ? "human" : kind }),
+      element("span", { class: "avatar", "data-kind": kind }),
       element("span", { class: "judge-words" }, element("b", {}, element("bdi", {}, judge)), " ", element("span", {}, call), " ", element("small", {}, recordOf(record))),
       mark,
     );
     const basis = element("p", { class: "fine" }, record ? basisOf(record) : "It has not yet been scored on enough verdicts.");
-    const details = element("details", { open: opened.has(judge) }, summary, element("div", { class: "judge-why" }, ...cases.flatMap((each) => drawCase(each, cases.length > 1)), basis));
-    details.addEventListener("toggle", () => (details.open ? opened.add(judge) : opened.delete(judge)));
+    const details = element("details", { open: opened.has(key) }, summary, element("div", { class: "judge-why" }, ...cases.flatMap((each) => drawCase(each, cases.length > 1)), basis));
+    details.addEventListener("toggle", () => (details.open ? opened.add(key) : opened.delete(key)));
     return element("li", { "data-state": state, "data-judge": "machine" }, details);
   }
 

@@ -67,7 +67,7 @@ export function offerRatings(fold, path, signal) {
 
   /** @param {Trait} trait @param {string[]} witnesses */
   function drawTrait(trait, witnesses) {
-    const poles = element("p", { class: "poles" }, element("span", {}, `1 ${trait.low}`), " ", element("span", {}, `5 ${trait.high}`));
+    const poles = element("p", { class: "poles" }, element("span", {}, `1: ${trait.low}`), " ", element("span", {}, `5: ${trait.high}`));
     return element("fieldset", {}, element("legend", {}, trait.name), ...witnesses.map((about) => drawScale(trait, about, witnesses.length > 1)), poles);
   }
 

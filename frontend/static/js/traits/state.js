@@ -76,8 +76,9 @@ export function pickRows(verdicts, truth) {
     if (open || cases.length < 2) return { ...rowOf(open ?? cases[0], undefined), cases };
     const [picked, other] = cases.toSorted((one, two) => (two.p_human ?? 0) - (one.p_human ?? 0));
     const isTied = picked.p_human === other.p_human;
-    const call = isTied ? "Could not tell them apart" : `Picked ${picked.about}: ${percent(picked.p_human ?? 0)} human, against ${percent(other.p_human ?? 0)}`;
-    return { judge: picked.judge, state: "given", call, kind: "pick", right: isTied ? null : truth[picked.about] === "human", cases };
+    const [high, low] = [picked, other].map(({ p_human }) => percent(p_human ?? 0));
+    const call = isTied ? "Could not tell them apart" : `Picked ${picked.about}${high === low ? ", by a hair" : `: ${high} human, against ${low}`}`;
+    return { judge: picked.judge, state: "given", call, kind: isTied ? "unknown" : "human", right: isTied ? null : truth[picked.about] === "human", cases };
   });
 }
 
