@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from judges.exhibits import Answered, challenge_of
 from judges.learning import Example
-from judges.protocol import Judge, Opinion
+from judges.protocol import Judge, Opinion, taken_by
 from judges.scorecard.statistics import Sample
 from judges.scorecard.trials import Outcome
 from judges.splits import stable_fraction
@@ -15,7 +16,6 @@ from judges.splits import stable_fraction
 HELD_OUT_SHARE = 0.3
 # Of each kind, on each side of the split.
 FEWEST_EXAMPLES = 20
-# The share of resamples in which the new weights must have the lower loss.
 LEAST_SURENESS = 0.95
 # New weights may accuse more people than the old only up to this share.
 MOST_ACCUSED = 0.1
@@ -46,8 +46,8 @@ class Score:
 class Contest:
     old: Score
     new: Score
-    # Why the old weights stay, if they do.
-    objection: str | None
+    # The share of resamples in which the new weights have the lower loss.
+    sureness: float
 
 
 def split(examples: Sequence[Example], known: Collection[str] = ()) -> Split:
@@ -57,8 +57,8 @@ def split(examples: Sequence[Example], known: Collection[str] = ()) -> Split:
         speakers[example.human][example.speaker] += 1
     held = {speaker for counts in speakers.values() for speaker in _to_hold_out(counts, known)}
     return Split(
-        tuple(example for example in examples if example.speaker not in held),
-        tuple(example for example in examples if example.speaker in held),
+        tuple(each for each in examples if each.speaker not in held and _is_on_side(each, False)),
+        tuple(each for each in examples if each.speaker in held and _is_on_side(each, True)),
     )
 
 
@@ -67,14 +67,25 @@ def contest(old: Judge, new: Judge, held_out: Sequence[Example]) -> Contest:
     after, new_score = _tried(new, held_out)
     gains = before.losses() - after.losses()
     sureness = np.mean([weights @ gains > 0 for weights in after.resampled_weights()])
-    objection = None
-    if new_score.balanced < old_score.balanced:
-        objection = "The new weights are less accurate."
-    elif new_score.accused > max(old_score.accused, MOST_ACCUSED):
-        objection = "The new weights accuse more people."
-    elif sureness < LEAST_SURENESS:
-        objection = "The new weights are not clearly better."
-    return Contest(old_score, new_score, objection)
+    return Contest(old_score, new_score, float(sureness))
+
+
+def objection_to(contests: Collection[Contest]) -> str | None:
+    """Why the old weights stay, if they do. New ones must gain on one challenge, and lose on none."""
+    if any(each.new.balanced < each.old.balanced for each in contests):
+        return "The new weights are less accurate."
+    if any(each.new.accused > max(each.old.accused, MOST_ACCUSED) for each in contests):
+        return "The new weights accuse more people."
+    if all(each.sureness < LEAST_SURENESS for each in contests):
+        return "The new weights are not clearly better."
+    return None
+
+
+def _is_on_side(example: Example, is_held_out: bool) -> bool:
+    """All answer the same stimuli, so those are split too."""
+    if not isinstance(example.exhibit, Answered):
+        return True
+    return (stable_fraction("held out", example.exhibit.stimulus.key) < HELD_OUT_SHARE) == is_held_out
 
 
 def _to_hold_out(counts: dict[str, int], known: Collection[str]) -> list[str]:
@@ -90,7 +101,10 @@ def _to_hold_out(counts: dict[str, int], known: Collection[str]) -> list[str]:
 
 def _tried(judge: Judge, examples: Sequence[Example]) -> tuple[Sample, Score]:
     """An abstention is a toss of a coin here, so no weights win by passing over the hard cases."""
-    answers = [judge.judge(example.exhibit) for example in examples]
+    takes = taken_by(judge)
+    answers = [
+        judge.judge(each.exhibit) if challenge_of(each.exhibit) in takes else None for each in examples
+    ]
     gave = np.array([isinstance(answer, Opinion) for answer in answers])
     tossed = [Outcome(example.source, example.speaker, example.human, 0.5) for example in examples]
     sample = Sample(

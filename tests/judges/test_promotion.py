@@ -1,8 +1,10 @@
 import pytest
 
+from judges.exhibits import Answered
 from judges.learning import Example
-from judges.promotion import contest, split
+from judges.promotion import contest, objection_to, split
 from judges.protocol import Abstention, Opinion
+from turinggame.core.answers import WORD, Stimulus
 
 
 def examples(people=20, agents=4, each=10):
@@ -47,6 +49,20 @@ def test_a_speaker_whom_the_weights_in_use_know_is_never_held_out():
     assert again.lack() is None and not speakers(again.held_out) & known
 
 
+def test_no_stimulus_is_on_both_sides():
+    answers = [
+        Example(Answered(WORD, Stimulus(f"cue {n}"), "a word"), human, f"{human} {speaker}", "a pack")
+        for human in (True, False)
+        for speaker in range(3)
+        for n in range(100)
+    ]
+    parts = split(answers)
+    taught, held_out = (
+        {each.exhibit.stimulus.key for each in side} for side in (parts.taught, parts.held_out)
+    )
+    assert parts.lack() is None and not taught & held_out
+
+
 def test_one_agent_cannot_be_split():
     assert split(examples(agents=1)).lack() == "It needs 20 examples by machines held out, and has 0."
 
@@ -62,5 +78,5 @@ def test_one_agent_cannot_be_split():
     ],
 )
 def test_new_weights_must_do_better(new, objection):
-    result = contest(Scripted(0.75, accuses=1, misses=4), new, examples())
-    assert objection in result.objection if objection else result.objection is None
+    found = objection_to([contest(Scripted(0.75, accuses=1, misses=4), new, examples())])
+    assert objection in found if objection else found is None

@@ -18,7 +18,8 @@ COMMANDS = {
     "packs": "list, install, import, export and remove packs of stimuli and items",
     "benchmark": "score a model's answers to the imitation tasks",
     "judge": "ask an AI judge whether transcripts, audio or answers come from a person",
-    "train": "train the text judge",
+    "train": "train an AI judge on the public data",
+    "retrain": "teach the AI judges from this site's consented rounds and packs",
     "traits": "rate traits by our rubric, and train a trait judge from a table",
     "scorecard": "score every AI judge on sources that it never saw",
 }

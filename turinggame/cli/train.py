@@ -1,4 +1,4 @@
-"""`turinggame train`: makes the n-gram judge's weights, and prints how they do on held-out chats."""
+"""`turinggame train`: makes a trained judge's weights from the public data."""
 
 import argparse
 import asyncio
@@ -6,6 +6,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from judges import families
 from turinggame.core.errors import SetupError
 
 
@@ -15,10 +16,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--data",
         type=Path,
         metavar="DIR",
-        help="train, from the folder that holds topical-chat, duo-wow and synthetic-persona-chat",
+        help="train, from the folder of public data that docs/judge-data.md lays out",
     )
     job.add_argument(
         "--interview", type=int, metavar="N", help="record N more chats of the chosen local model, and stop"
+    )
+    parser.add_argument(
+        "--judge", choices=("ngram", *families.TRAINED), default="ngram", help="default: ngram"
     )
     parser.add_argument(
         "--chats", type=Path, metavar="DIR", help="the local models' chats; default: the ones that ship"
@@ -43,9 +47,21 @@ def _train(args: argparse.Namespace) -> None:
     if args.test_only:
         raise SetupError("--test-only goes with --interview.")
     if not args.data.is_dir():
-        raise SetupError(f"There is no folder {args.data}. docs/judge.md lists the data that goes in it.")
+        raise SetupError(
+            f"There is no folder {args.data}. docs/judge-data.md lists the data that goes in it."
+        )
     if args.out.is_dir() or not args.out.parent.is_dir():
         raise SetupError(f"--out must name a file in a folder that exists, not {args.out}.")
+    if args.judge == "ngram":
+        _train_ngram(args)
+    elif args.chats or args.quick:
+        raise SetupError("--chats and --quick go with the n-gram judge.")
+    else:
+        families.training_of(args.judge).train(args.data, args.out, _progress)
+    _progress(f"Wrote {args.out}")
+
+
+def _train_ngram(args: argparse.Namespace) -> None:
     from judges.training import chitchat, fitting, interviews, local_chats, public, report, saving, scoring
 
     _progress("Reading chats")
@@ -64,7 +80,6 @@ def _train(args: argparse.Namespace) -> None:
     scores = scoring.scores(model, sources, without)
     saving.save(args.out, model, sources, scores)
     print(report.accuracy_table(scores["accuracy"]), report.calibration_table(scores), sep="\n\n")
-    _progress(f"Wrote {args.out}")
 
 
 async def _interview(args: argparse.Namespace) -> None:
