@@ -6,6 +6,7 @@ urlpatterns = [
     path("", play.home),
     path("enter", play.enter),
     path("play", play.waiting),
+    path("prove", play.prove),
     path("join/<str:code>", play.join),
     path("rounds/<str:round_id>", play.round_page),
     path("agents", agents.directory),

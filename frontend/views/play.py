@@ -10,7 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from frontend.views.errors import shows_errors
 from frontend.views.shared import PLAY_WORDING
 from games.live import selectors
-from games.rules.formats import FORMATS
+from games.live.models import Kind, Medium, Round
+from games.rules.formats import FORMATS, PROVE
+from judges import bench
 from turinggame.accounts import consent, services
 from turinggame.accounts.authentication import player
 from turinggame.accounts.models import Purpose
@@ -25,6 +27,12 @@ from turinggame.core.openers import OPENERS
 def home(request: HttpRequest) -> HttpResponse:
     context = {"wording": PLAY_WORDING, "formats": FORMATS, "challenges": CHALLENGES}
     return render(request, "frontend/home.html", context)
+
+
+@require_safe
+@ensure_csrf_cookie
+def prove(request: HttpRequest) -> HttpResponse:
+    return render(request, "frontend/prove.html", {"wording": PLAY_WORDING, "questions": PROVE.questions})
 
 
 @require_POST
@@ -61,6 +69,17 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 @ensure_csrf_cookie
 @shows_errors
 def round_page(request: HttpRequest, round_id: str) -> HttpResponse:
-    """Holds the id and nothing else of the round, so that it cannot give the answer away."""
-    selectors.seat_of(player(request), round_id)
-    return render(request, "frontend/round.html", {"round_id": round_id, "openers": OPENERS})
+    """Holds the id and nothing else of a round with a hidden partner, so it cannot give the answer away."""
+    round = selectors.seat_of(player(request), round_id).round
+    context = _for_proving(round) if round.kind == Kind.PROVE else {"openers": OPENERS}
+    return render(request, "frontend/round.html", {"round_id": round_id, **context})
+
+
+def _for_proving(round: Round) -> dict[str, object]:
+    """No openers, since a suggestion would be judged as the player's own words."""
+    return {
+        "is_proving": True,
+        "is_spoken": round.medium == Medium.VOICE,
+        "judge_order": " ".join(judge.slug for judge in bench.strongest_first()),
+        "openers": [],
+    }

@@ -7,6 +7,11 @@ export function queued(me) {
   return me.tickets.filter((ticket) => ticket.state !== "matched");
 }
 
+/** Such a round starts at once, and nobody waits on the player in it. @param {{kind: string}} round or its ticket */
+export function isSolo({ kind }) {
+  return kind === "practice" || kind === "prove";
+}
+
 /** @param {readonly TicketRequest[]} requests @param {Medium} [medium] @returns {TicketRequest[]} */
 export function inMedium(requests, medium) {
   return requests.map((request) => (medium === "voice" ? { ...request, medium } : request));
@@ -34,7 +39,7 @@ export function surplusTickets(me, taken) {
 export function roundToEnter(me, { awaited, opened, onWaitingScreen }) {
   /** @param {Ticket} ticket */
   const isDue = ({ id, kind, round }) =>
-    round !== null && kind !== "practice" && !opened.includes(round) && (onWaitingScreen || awaited.includes(id));
+    round !== null && !isSolo({ kind }) && !opened.includes(round) && (onWaitingScreen || awaited.includes(id));
   return me.tickets.find(isDue)?.round ?? null;
 }
 
@@ -45,7 +50,7 @@ export function roundToEnter(me, { awaited, opened, onWaitingScreen }) {
  */
 export function reminder(me, path) {
   if (path === "/play") return null;
-  const real = me.rounds.find((round) => round.kind !== "practice");
+  const real = me.rounds.find((round) => !isSolo(round));
   if (real) {
     const href = `/rounds/${real.id}`;
     return href === path ? null : { text: "Your round is on.", link: "Go to it", href };
@@ -55,7 +60,8 @@ export function reminder(me, path) {
     const forFriend = tickets.every((ticket) => ticket.kind === "invite");
     return { text: forFriend ? "Waiting for your friend." : "You are still in the queue.", link: "See the queue", href: "/play" };
   }
-  const practice = me.rounds.at(0);
-  if (!practice || path.startsWith("/rounds/")) return null;
-  return { text: "Your practice round is still open.", link: "Go back to it", href: `/rounds/${practice.id}` };
+  const solo = me.rounds.at(0);
+  if (!solo || path.startsWith("/rounds/")) return null;
+  const text = solo.kind === "practice" ? "Your practice round is still open." : "The questioner is waiting for you.";
+  return { text, link: "Go back to it", href: `/rounds/${solo.id}` };
 }

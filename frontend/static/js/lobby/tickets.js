@@ -8,7 +8,7 @@ import { go } from "../shared/navigation.js";
 import { thisBrowser, thisTab } from "../shared/storage.js";
 import { FORMATS } from "../shared/words.js";
 import { player, refreshPlayer } from "./player.js";
-import { needsSoundCheck, surplusTickets } from "./state.js";
+import { isSolo, needsSoundCheck, surplusTickets } from "./state.js";
 
 /** @type {string | null} */
 let chimedFor = null;
@@ -49,11 +49,12 @@ export function chosenOpponent() {
  * Takes the tickets, and goes to the round if one is matched at once, or else to the waiting screen.
  * Voice has its sound check first, at which the player may turn back.
  * @param {readonly TicketRequest[]} requests @param {AbortSignal} signal the calling screen's
+ * @param {{isChecked?: boolean}} [options] `isChecked` where the player has just been heard
  */
-export async function play(requests, signal) {
+export async function play(requests, signal, { isChecked = false } = {}) {
   /** @type {Ticket[]} */
   const taken = [];
-  if (needsSoundCheck(requests, player.me) && !(await passesSoundCheck(requests, signal))) return;
+  if (!isChecked && needsSoundCheck(requests, player.me) && !(await passesSoundCheck(requests, signal))) return;
   try {
     for (const request of requests) {
       if (!signal.aborted && !taken.at(-1)?.round) taken.push(await api("POST", "tickets", request));
@@ -70,7 +71,7 @@ export async function play(requests, signal) {
   const last = taken.at(-1);
   if (signal.aborted || !last) return;
   if (last.kind === "practice") thisTab.set("opponent", requests[0].agent ?? null);
-  if (last.round) await (last.kind === "practice" ? go(`/rounds/${last.round}`) : enterMatch(last.round));
+  if (last.round) await (isSolo(last) ? go(`/rounds/${last.round}`) : enterMatch(last.round));
   else if (location.pathname !== "/play") await go("/play");
 }
 

@@ -1,6 +1,7 @@
 // Keeps one round's state in step with the server, across lost connections and reloads.
 
-/** @import { Command, Refusal, RoundFrame, Seat } from "../shared/protocol.js" */
+/** @import { Command, RoundFrame } from "../prove/protocol.js" */
+/** @import { Refusal, Seat } from "../shared/protocol.js" */
 /** @import { Round } from "./state.js" */
 
 import { newId } from "../shared/ids.js";

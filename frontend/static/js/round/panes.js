@@ -3,6 +3,7 @@
 /** @import { Started } from "../shared/protocol.js" */
 /** @import { Line, Round } from "./state.js" */
 
+import { isSolo } from "../lobby/state.js";
 import { element, setChildren } from "../shared/dom.js";
 import { isTyping, linesWith } from "./state.js";
 import { ERASED, briefing, speakerName, speakersOf } from "./wording.js";
@@ -34,7 +35,7 @@ export function drawLine(started, { from, text, pending }, caption = null) {
 /** @param {HTMLElement} root @param {Started} started @param {string} speaker @param {Lister} lister */
 function mountPane(root, started, speaker, lister) {
   const name = speakerName(started, speaker);
-  const kind = started.kind === "practice" ? "machine" : speaker === "judge" ? "human" : "unknown";
+  const kind = isSolo(started) ? "machine" : speaker === "judge" ? "human" : "unknown";
   const hint = element("p", { class: "hint" }, element("span", { class: "card tilted" }), briefing(started).hint);
   const list = element("ol", { class: "messages" });
   const drawLines = lister(list);

@@ -1,6 +1,7 @@
 // A round as one viewer knows it: the server's numbered events, and their own commands that are on the way.
 
-/** @import { Command, Refusal, Revealed, RoundEvent, Seat, Started, Typing } from "../shared/protocol.js" */
+/** @import { Command, Question, RoundEvent } from "../prove/protocol.js" */
+/** @import { Refusal, Revealed, Seat, Started, Typing } from "../shared/protocol.js" */
 
 /**
  * @typedef {object} Line
@@ -20,6 +21,7 @@
  * @property {readonly string[]} acknowledged
  * @property {Readonly<Record<string, Typing | undefined>>} typing
  * @property {number | null} closesAt set once the verdict is open
+ * @property {Question} [question] the questioner's latest
  * @property {Revealed | null} revealed
  * @property {string | null} endedBy
  */
@@ -52,6 +54,9 @@ export function apply(round, event) {
       return { ...next, lines: round.lines.map((line) => (line.key === event.of ? { ...line, text: event.text } : line)) };
     case "notice":
       return { ...next, lines: [...round.lines, { key: event.seq, from: "notice", to: null, text: event.text, pending: false }], typing: {} };
+    case "question":
+      // A nudge puts the same question, whose time runs on.
+      return round.question?.answer_by === event.answer_by ? next : { ...next, question: event };
     case "verdict_open":
       return { ...next, closesAt: Date.parse(event.closes_at) };
     case "revealed":
@@ -140,7 +145,8 @@ export function hasSpoken(round) {
  * The time left to talk, and after that to decide.
  * @param {Round} round @param {Started} started @param {number} now
  */
-export function clockAt({ closesAt }, started, now) {
+export function clockAt({ closesAt, question, lines }, started, now) {
+  if (started.questions) return answerClock(question, lines.at(-1)?.from === "you", now);
   const [startedAt, endsAt] = [Date.parse(started.at), Date.parse(started.ends_at)];
   const talking = now < endsAt;
   const [from, until] = talking ? [startedAt, endsAt] : [endsAt, closesAt ?? endsAt];
@@ -151,6 +157,13 @@ export function clockAt({ closesAt }, started, now) {
     purpose: talking ? "to talk" : closesAt ? "to decide" : "time is up",
     urgent: left > 0 && left <= 15_000,
   };
+}
+
+/** It stands full between an answer and the next question. @param {Question | undefined} question @param {boolean} isAnswered @param {number} now */
+function answerClock(question, isAnswered, now) {
+  const [from, until] = question ? [Date.parse(question.at), Date.parse(question.answer_by)] : [0, 0];
+  const left = isAnswered ? until - from : Math.min(Math.max(0, until - now), until - from);
+  return { seconds: Math.round(left / 1000), fraction: question ? left / (until - from) : 1, purpose: "to answer", urgent: !isAnswered && left > 0 && left <= 15_000 };
 }
 
 /** @param {Round["typing"]} typing @param {Typing} [hint] */

@@ -1,10 +1,14 @@
 // The live round: its clock, and the parts around it.
 
-/** @import { Command, Refusal, Started } from "../shared/protocol.js" */
+/** @import { Command } from "../prove/protocol.js" */
+/** @import { Refusal, Started } from "../shared/protocol.js" */
 /** @import { Intent } from "./connection.js" */
 /** @import { Round } from "./state.js" */
 /** @import { mountVoice } from "../voice/round.js" */
 
+import { isSolo } from "../lobby/state.js";
+import { mountProgress } from "../prove/bench.js";
+import { isProving } from "../prove/state.js";
 import { announce, partsOf, setText } from "../shared/dom.js";
 import { serverNow } from "../shared/timing.js";
 import { minutesAndSeconds } from "../shared/words.js";
@@ -25,21 +29,21 @@ export function mountTable(table, id, started, send, cutIn, voice) {
   const { label, task, hint } = briefing(started);
   table.hidden = false;
   table.dataset.role = started.role;
-  table.toggleAttribute("data-practice", started.kind === "practice");
+  table.toggleAttribute("data-practice", isSolo(started));
   setText(part("label"), label);
   setText(part("task"), task);
 
   const drawPanes = mountPanes(part("panes"), started, voice?.lister);
   const typing = voice ? null : mountComposer(part("composer", HTMLFormElement), id, started, send);
   const composer = voice?.talk ?? typing;
-  const bench = mountBench(part("bench"), id, started, send);
+  const bench = isProving(started) ? mountProgress(part("bench"), started, send) : mountBench(part("bench"), id, started, send);
   part("leave").addEventListener("click", () => part("leaving", HTMLDialogElement).showModal());
   part("really-leave").addEventListener("click", () => send({ type: "leave" }));
 
   // On a phone the keyboard would cover the table before it has been seen.
   if (cutIn || matchMedia("(pointer: coarse)").matches) part("task").focus();
   else composer?.focus();
-  part("cut-in").hidden = !cutIn || started.kind === "practice";
+  part("cut-in").hidden = !cutIn || isSolo(started);
   part("draft").addEventListener("focus", () => (part("cut-in").hidden = true));
   part(voice ? "composer" : "talk").remove();
   announce(`${label}. ${task} ${hint}`);
@@ -53,6 +57,7 @@ export function mountTable(table, id, started, send, cutIn, voice) {
       const phase = {
         talking: isTalking(round, now),
         spoken: hasSpoken(round),
+        question: round.question?.number ?? 1,
         open: round.closesAt !== null,
         deciding: isSending(round, "verdict"),
       };

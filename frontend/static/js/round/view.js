@@ -2,6 +2,8 @@
 /** @import { Round } from "./state.js" */
 
 import { mountEnding } from "../ending/view.js";
+import { mountFinding } from "../prove/ending.js";
+import { isProving } from "../prove/state.js";
 import { partsOf, setText } from "../shared/dom.js";
 import { thisTab } from "../shared/storage.js";
 import { every } from "../shared/timing.js";
@@ -63,7 +65,7 @@ export function mount({ page, signal, cutIn }) {
       playing.abort();
       part("table").remove();
       for (const kept of ["draft", "verdict"]) thisTab.set(`${kept}.${id}`, null);
-      mountEnding(part("ending"), id, round, round.started, signal, voice?.turnList);
+      (isProving(round.started) ? mountFinding : mountEnding)(part("ending"), id, round, round.started, signal, voice?.turnList);
     }
   }
 

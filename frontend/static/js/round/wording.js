@@ -2,6 +2,7 @@
 
 /** @import { Started } from "../shared/protocol.js" */
 
+import { isProving } from "../prove/state.js";
 import { FORMAT_NAMES } from "../shared/words.js";
 
 export const ERASED = "This message was erased.";
@@ -25,6 +26,7 @@ export function speakersOf({ format, role }) {
 /** @param {Started} started @param {string} speaker */
 export function speakerName(started, speaker) {
   if (speaker === "partner") return started.agent ?? "Your partner";
+  if (speaker === "judge" && started.agent) return started.agent;
   return { you: "You", judge: "The judge", notice: "Notice" }[speaker] ?? `Witness ${speaker}`;
 }
 
@@ -36,6 +38,9 @@ export function briefing(started) {
 
 /** @param {Started} started */
 function briefingFor({ format, role, kind, opens }) {
+  if (isProving({ format })) {
+    return { label: "Solo · unrated", task: "Prove you're human", hint: "Answer as you would a friend. There are no wrong answers." };
+  }
   const label = kind === "invite" ? `${FORMAT_NAMES[format]} · private` : FORMAT_NAMES[format];
   if (kind === "practice") {
     return { label: "Practice · unrated", task: "Warm up on a machine", hint: "This one is a machine. See what gives it away." };

@@ -1,8 +1,9 @@
 // The sound check, which stands between any page and a voice ticket.
 
-/** @import { TicketRequest } from "../shared/protocol.js" */
+/** @import { TicketRequest, VoiceSite } from "../shared/protocol.js" */
 /** @import { Check } from "./state.js" */
 
+import { isProving } from "../prove/state.js";
 import { element, setChildren, setText, showText } from "../shared/dom.js";
 import { thisBrowser } from "../shared/storage.js";
 import { mountConsents } from "./consents.js";
@@ -87,11 +88,13 @@ export function soundCheck(requests, signal) {
   document.body.append(dialog);
   dialog.showModal();
   parts.title.focus();
-  watchVoice(parts.site, life.signal, (site) => {
+  /** @param {VoiceSite} site */
+  function onSite(site) {
     // A site with no voice has no call to ask for the microphone.
     if (!check.site && site.state !== "missing") start(thisBrowser.get("checked", false));
     draw({ site });
-  });
+  }
+  watchVoice(parts.site, life.signal, onSite, requests.some(isProving));
   // So that a match waits for no script.
   import("./round.js").catch(() => {});
 

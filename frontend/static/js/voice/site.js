@@ -13,15 +13,16 @@ const LOOK_AGAIN_AFTER_FAILURE_MS = 10_000;
 /**
  * Asks the site to get ready, and shows what it is waiting for until it is.
  * @param {HTMLElement} list @param {AbortSignal} signal @param {(site: VoiceSite) => void} [onChange]
+ * @param {boolean} [isOptional] the round can do without it
  */
-export function watchVoice(list, signal, onChange) {
+export function watchVoice(list, signal, onChange, isOptional = false) {
   let hasAsked = false;
   keepFresh(signal, async () => {
     try {
       /** @type {VoiceSite} */
       const site = await api(hasAsked ? "GET" : "POST", "voice");
       hasAsked = site.state !== "idle";
-      const note = siteNote(site);
+      const note = siteNote(site, isOptional);
       drawNotes(list, note ? [note] : []);
       onChange?.(site);
       if (site.state === "ready" || site.state === "missing") return null;

@@ -3,6 +3,7 @@
 /** @import { TicketRequest, VoiceSite } from "../shared/protocol.js" */
 /** @import { Trouble } from "./troubles.js" */
 
+import { isProving } from "../prove/state.js";
 import { counted, percent } from "../shared/words.js";
 import { TROUBLES, mayPass } from "./troubles.js";
 
@@ -36,15 +37,15 @@ export function checkScreen({ step, trouble, site }, requests) {
     problem: trouble && TROUBLES[trouble],
     hasPassed,
     mayGo: hasPassed && isOpen,
-    go: isPractice ? "Start practice" : isInvite ? "Make the invite" : request.invite || request.again ? "Join the round" : "Join the queue",
+    go: isProving(request) ? "Start" : isPractice ? "Start practice" : isInvite ? "Make the invite" : request.invite || request.again ? "Join the round" : "Join the queue",
     retry: hasPassed ? "Test it again" : step === "playback" ? "Record again" : trouble && mayPass(trouble) ? "Try again" : null,
-    offersFile: isPractice && isOpen && trouble !== null && trouble !== "unheard",
+    offersFile: (isPractice || isProving(request)) && isOpen && trouble !== null && trouble !== "unheard",
     offersCaptions: trouble === "unheard" && site?.captions === true,
   };
 }
 
-/** What the site is waiting for, if anything. @param {VoiceSite} site */
-export function siteNote({ state, detail, progress }) {
+/** What the site is waiting for, if anything. @param {VoiceSite} site @param {boolean} [isOptional] the round can do without it */
+export function siteNote({ state, detail, progress }, isOptional = false) {
   if (state === "ready") return null;
   const title = {
     missing: "Voice is not installed on this site.",
@@ -52,7 +53,8 @@ export function siteNote({ state, detail, progress }) {
     loading: `The site is loading its speech models${progress === null ? "" : `: ${percent(progress)}`}.`,
     idle: "The site is starting its speech models.",
   }[state];
-  const advice = state === "missing" || state === "failed" ? "You can still play by text." : "A round can start once they are ready.";
+  const usual = state === "missing" || state === "failed" ? "You can still play by text." : "A round can start once they are ready.";
+  const advice = isOptional && state !== "missing" ? "You can start without them: you then read the questions, and answer aloud." : usual;
   return { title, detail: detail ? `${detail} ${advice}` : advice, progress: state === "loading" ? progress : null };
 }
 

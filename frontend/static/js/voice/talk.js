@@ -4,6 +4,7 @@
 /** @import { Mouthpiece } from "../round/connection.js" */
 /** @import { Trouble } from "./troubles.js" */
 
+import { isSolo } from "../lobby/state.js";
 import { pasteReporter } from "../round/borrowing.js";
 import { speakersOf } from "../round/wording.js";
 import { attempt, choose, chosen, partsOf, setText, showText } from "../shared/dom.js";
@@ -132,7 +133,7 @@ export function mountTalk(form, id, started, mouth, signal, onSpeaking) {
   form.hidden = false;
   button.append(meter.element);
   handsFree.checked = thisBrowser.get("hands-free", false);
-  part("choose-file").hidden = started.kind !== "practice";
+  part("choose-file").hidden = !isSolo(started);
   part("targets").hidden = speakersOf(started).length === 1;
   choose(form, "to", [thisTab.get(`draft.${id}`, { to: "" }).to]);
   if (roundLeft() > 0) openMicrophone();

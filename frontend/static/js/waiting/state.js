@@ -1,6 +1,6 @@
 /** @import { Me, Ticket } from "../shared/protocol.js" */
 
-import { queued } from "../lobby/state.js";
+import { isSolo, queued } from "../lobby/state.js";
 import { FORMATS, FORMAT_NAMES } from "../shared/words.js";
 
 const WORDS = {
@@ -23,7 +23,7 @@ export function waitingScreen(me, offline, joined = null) {
   const tickets = queued(me);
   const inQueue = tickets.filter((ticket) => ticket.kind === "public");
   const invite = tickets.findLast((ticket) => ticket.invite && ticket.id !== joined) ?? null;
-  const round = me.rounds.find(({ kind }) => kind !== "practice")?.id ?? null;
+  const round = me.rounds.find((each) => !isSolo(each))?.id ?? null;
   const mood = moodOf(tickets, inQueue, round !== null, joined);
   const medium = tickets.length ? ((inQueue.at(-1) ?? tickets.at(-1))?.medium ?? "text") : null;
   const taken = inQueue.filter((ticket) => (ticket.medium ?? "text") === medium).map(({ format }) => format);

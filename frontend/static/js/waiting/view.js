@@ -6,6 +6,7 @@ import { inMedium, queued } from "../lobby/state.js";
 import { favouriteFormats, favouriteMedium, joinedTicket, play, withdraw } from "../lobby/tickets.js";
 import { opponentNote } from "../practice/state.js";
 import { watchAgents } from "../practice/view.js";
+import { provingTicket } from "../prove/state.js";
 import { chime, chimeIsOn, switchChime } from "../shared/chime.js";
 import { attempt, element, partsOf, setChildren, setText } from "../shared/dom.js";
 import { go } from "../shared/navigation.js";
@@ -73,6 +74,7 @@ export function mount({ page, signal }) {
   }
 
   part("practice").addEventListener("click", () => take(part("practice"), [{ format: "two_party", practice: true }]));
+  part("prove").addEventListener("click", () => take(part("prove"), [provingTicket()]));
   if (unfinishedDeck()) setText(part("alone"), "Resume your set");
   part("alone").addEventListener("click", () => attempt(part("alone"), part("problem"), () => playSet(unfinishedDeck() ?? "conversation", signal)));
   part("requeue").addEventListener("click", async () => {
