@@ -64,6 +64,8 @@ def _source(path: Path, conversations: Conversations) -> Source:
                 raise SetupError(f"Line {number} of {path} is not {wanted}: {error}.") from error
     if card is None or not chats:
         raise SetupError(f"There are no chats in {path}.")
+    if type(card.share) not in (int, float) or not card.share >= 0:
+        raise SetupError(f"The `share` in the card of {path} must be a number, 0 or more.")
     split = "by the Chit-Chat sender whose lines it answered, or by the chat where there is none"
     return Source(**asdict(card), human=False, split=split, chats=tuple(chats))
 
@@ -71,6 +73,8 @@ def _source(path: Path, conversations: Conversations) -> Source:
 def _chat(record: Record, speaker: str, conversations: Conversations) -> TwoSidedChat:
     if record.part not in PARTS:
         raise ValueError(f"`part` must be one of {', '.join(PARTS)}")
+    if record.chitchat is not None and record.chitchat not in conversations:
+        raise ValueError(f"Chit-Chat has no conversation {record.chitchat!r}")
     turns = [] if record.chitchat is None else conversations[record.chitchat]["messages"]
     theirs = [message["text"] for turn in turns for message in turn]
     said = []

@@ -7,10 +7,10 @@ from typing import Any
 
 from turinggame.core.transcript import Transcript
 
-_BATCH = 35
-_MOST_TOKENS = 28
-_MESSAGES_REMEMBERED = 7
-_SAMPLING = {"do_sample": True, "temperature": 0.8, "top_k": 50, "top_p": 0.92}
+_BATCH = 84
+_MOST_TOKENS = 20
+_MESSAGES_REMEMBERED = 3
+_SAMPLING = {"do_sample": True, "temperature": 0.8, "top_k": 40}
 _NAMES = {"A": "Sam", "B": "Alex"}
 
 Prompt = Callable[[Transcript, Any], str]
