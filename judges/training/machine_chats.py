@@ -27,6 +27,12 @@ class Card:
     licence: str
     share: float
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(text, str) and text for text in (self.name, self.corpus, self.credit)):
+            raise ValueError("`name`, `corpus` and `credit` must be texts")
+        if type(self.share) not in (int, float) or not 0 <= self.share <= 1:
+            raise ValueError("`share` must be a number from 0 to 1")
+
 
 @dataclass(frozen=True)
 class Record:
@@ -41,13 +47,14 @@ def sources(folder: Path, conversations: Conversations) -> list[Source]:
 
 
 def write(path: Path, card: Card, records: Iterable[Record]) -> None:
-    lines = [json.dumps(asdict(each), separators=(",", ":")) + "\n" for each in (card, *records)]
+    lines = [json.dumps(each, separators=(",", ":")) + "\n" for each in (asdict(card), *map(asdict, records))]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
 def _source(path: Path, conversations: Conversations) -> Source:
-    card, chats = None, []
+    card: Card | None = None
+    chats: list[TwoSidedChat] = []
     with reading(path) as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
@@ -64,8 +71,6 @@ def _source(path: Path, conversations: Conversations) -> Source:
                 raise SetupError(f"Line {number} of {path} is not {wanted}: {error}.") from error
     if card is None or not chats:
         raise SetupError(f"There are no chats in {path}.")
-    if type(card.share) not in (int, float) or not card.share >= 0:
-        raise SetupError(f"The `share` in the card of {path} must be a number, 0 or more.")
     split = "by the Chit-Chat sender whose lines it answered, or by the chat where there is none"
     return Source(**asdict(card), human=False, split=split, chats=tuple(chats))
 

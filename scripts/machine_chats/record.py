@@ -38,7 +38,7 @@ def _nltk(name: str, corpus: str) -> Bot:
 
 
 def _model(name: str, corpus: str, repository: str, licence: str, prompt: neural.Prompt) -> Bot:
-    told = {
+    told: dict[neural.Prompt, str] = {
         neural.as_log: "continuing the log of a chat between two students",
         neural.as_task: "told to write the next reply in a casual chat",
         neural.as_turns: "told that it is a student chatting online, and to keep replies short",
