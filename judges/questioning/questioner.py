@@ -63,14 +63,14 @@ class _Turn:
 
     def line(self) -> Line | None:
         if not self._talk:
-            return Line(1, f"{self._dealt(remarks.GREETINGS)} {self._question(1).text}")
+            return Line(1, f"{self._dealt(remarks.GREETINGS)}\n{self._question(1).text}")
         number = self._talk[-1].asked.number
         if follow_up := self._follow_up(number):
             return Line(number, follow_up)
         if number >= QUESTIONS:
             return None
-        last = [self._dealt(remarks.LAST)] if number + 1 == QUESTIONS else []
-        return Line(number + 1, " ".join([self._reaction(number), *last, self._question(number + 1).text]))
+        last = f"{self._dealt(remarks.LAST)} " if number + 1 == QUESTIONS else ""
+        return Line(number + 1, f"{self._reaction(number)}\n{last}{self._question(number + 1).text}")
 
     def _question(self, number: int) -> Question:
         pool = self._pools[number - 1]
@@ -113,8 +113,9 @@ class _Turn:
         for applies, lines in _REACTIONS:
             if answer and applies(answer) and (unsaid := self._unsaid(lines)):
                 return self._random.choice(unsaid)
-        # The first answer's words are kept back for the memory probe.
-        if number > 1 and (quote := self._quote(self._talk[-1])):
+        # The first answer's words are kept back for the memory probe, which is quotation enough for a line.
+        may_echo = number > 1 and self._pools[number] is not bank.MEMORY
+        if may_echo and (quote := self._quote(self._talk[-1])):
             echo = self._fresh(remarks.ECHOES)
             return echo.format(quote[0].upper() + quote[1:] if echo.startswith('"') else quote)
         return self._fresh(remarks.PLAIN)

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { reminder, roundToEnter } from "../../frontend/static/js/lobby/state.js";
-import { findingOf, provingTicket } from "../../frontend/static/js/prove/state.js";
+import { findingOf, forThePlayer, provingTicket } from "../../frontend/static/js/prove/state.js";
 import { apply, clockAt, newRound } from "../../frontend/static/js/round/state.js";
 import { checkScreen, siteNote } from "../../frontend/static/js/voice/state.js";
 
 const given = (slug, human, confidence = 82) => ({ slug, state: "given", human, confidence, reason: `by ${slug}` });
 const other = given("ngram", false, 70);
-const finding = (first, isPatient = true) => findingOf([other, { slug: "style", ...first }], ["style", "ngram"], isPatient);
+const finding = (first, isPatient = true) => findingOf(forThePlayer([given("outside", true), other, { slug: "style", ...first }], ["style", "ngram"]), isPatient);
 
 test("the default judge has the headline, and is waited for", () => {
   assert.equal(finding(given("style", true)).headline, "It thinks you're human, 82%");
@@ -23,13 +23,19 @@ test("the next judge stands in for one that abstains, fails, is delayed or is sl
 test("an accusation says that it is no evidence", () => {
   const { headline, comfort } = finding(given("style", false, 55));
   assert.equal(headline, "It suspects a machine, 55%");
-  assert.match(comfort, /^A close call\..*no evidence about a real person/);
+  assert.match(comfort, /no evidence about a real person/);
+});
+
+test("a built-in judge's reason is addressed to the player, whose own words stay", () => {
+  const reason = 'They lean on their wording ("they said").';
+  const reasons = forThePlayer([{ slug: "outside", reason }, { slug: "style", reason }], ["style"]).map((verdict) => verdict.reason);
+  assert.deepEqual(reasons, ['You lean on your wording ("they said").', reason]);
 });
 
 test("with no verdict it says why", () => {
-  assert.equal(findingOf([{ state: "abstained", reason: "Too little." }], ["style", "ngram"], true).reason, "Too little.");
-  assert.equal(findingOf([{ state: "waiting", delay: "outage" }], ["style", "ngram"], true).headline, "The verdict is delayed");
-  assert.equal(findingOf([], [], true).headline, "It can't tell");
+  assert.equal(findingOf([{ state: "abstained", reason: "Too little." }], true).reason, "Too little.");
+  assert.equal(findingOf([{ state: "waiting", delay: "outage" }], true).headline, "The verdict is delayed");
+  assert.equal(findingOf([], true).headline, "It can't tell");
 });
 
 test("the clock is the question's, runs on through a nudge and stands at an answer", () => {

@@ -121,7 +121,7 @@ def test_a_quote_is_a_thing_that_the_player_named(answer, quote):
 def test_whatever_is_said_it_ends_and_never_repeats_itself(seed, answers):
     texts = [line.text for line in played(itertools.cycle(answers), seed)]
     assert QUESTIONS <= len(set(texts)) == len(texts) <= QUESTIONS + MOST_FOLLOW_UPS
-    assert [screen(text) for text in texts] == texts
+    assert [screen(text) for text in texts] == [text.replace("\n", " ") for text in texts]
 
 
 def test_no_question_hands_the_player_the_words_of_an_assistant():

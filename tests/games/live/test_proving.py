@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from games.live import tasks, tickets
@@ -73,7 +71,7 @@ def test_the_verdict_can_be_had_early_and_the_next_game_has_other_questions(site
     assert chair.expect("ended")["reason"] == "finished"
     assert chair.ask("finish", id="now")["type"] == "ack"
     assert chair.result()["transcript"][1]["text"] == ANSWERS[0]
-    first, second = (re.split(r"\. ", each.heard("judge")[0])[-1] for each in (chair, proving(ann)))
+    first, second = (each.heard("judge")[0].splitlines()[-1] for each in (chair, proving(ann)))
     assert first != second
 
 

@@ -15,7 +15,7 @@ import { keepShown } from "../shared/timing.js";
 import { mountJudges } from "../traits/judges.js";
 import { isDue } from "../traits/state.js";
 import { recordOf } from "../traits/wording.js";
-import { endingNote, findingOf, provingTicket, unjudged } from "./state.js";
+import { endingNote, findingOf, forThePlayer, provingTicket, unjudged } from "./state.js";
 
 // Verdicts are pushed. These are for a push that got lost.
 const SOON_MS = 3000;
@@ -48,11 +48,12 @@ export function mountFinding(ending, id, { revealed, endedBy, lines }, started, 
     const refresh = keepShown(signal, part("fetching"), async () => {
       /** @type {Result} */
       const result = await api("GET", `rounds/${id}`);
-      draw(findingOf(result.verdicts, order, Date.now() < patientUntil));
-      drawJudges(result.verdicts);
+      const verdicts = forThePlayer(result.verdicts, order);
+      draw(findingOf(verdicts, Date.now() < patientUntil));
+      drawJudges(verdicts);
       drawTurns?.(withCaptions(lines, result));
-      part("verdicts-panel").hidden = !result.verdicts.length;
-      return result.verdicts.some(isDue) ? SOON_MS : result.verdicts.some(({ state }) => state === "waiting") ? LATER_MS : null;
+      part("verdicts-panel").hidden = !verdicts.length;
+      return verdicts.some(isDue) ? SOON_MS : verdicts.some(({ state }) => state === "waiting") ? LATER_MS : null;
     });
     onPlayerNews(signal, (news) => (news.type === "connected" || (news.type === "round" && news.id === id)) && refresh());
   }
@@ -62,7 +63,7 @@ export function mountFinding(ending, id, { revealed, endedBy, lines }, started, 
   part("transcript-panel").hidden = !lines.length;
   if (drawTurns) drawTurns(lines);
   else setChildren(part("transcript"), lines, (line) => drawLine(started, line));
-  draw(revealed ? findingOf(null, order, true) : unjudged(endedBy ?? ""));
+  draw(revealed ? findingOf(null, true) : unjudged(endedBy ?? ""));
   ending.hidden = false;
   part("headline").focus({ preventScroll: true });
   if (revealed) watchVerdicts();

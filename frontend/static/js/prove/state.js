@@ -13,7 +13,7 @@ import { isDue } from "../traits/state.js";
  * @property {OtherVerdict | null} verdict the one that it rests on
  */
 
-const CLOSE_CALL = 60;
+const SECOND_PERSON = new Map(Object.entries({ they: "you", They: "You", their: "your", Their: "Your", themselves: "yourself" }));
 
 /** @type {Record<string, [string, string] | undefined>} */
 const UNJUDGED = {
@@ -50,15 +50,23 @@ export function endingNote(endedBy) {
 }
 
 /**
+ * Strongest first, and addressed to the player. In a built-in judge's reason "they" is always the witness.
+ * @param {readonly OtherVerdict[]} verdicts @param {readonly string[]} order the built-in judges' slugs, strongest first
+ */
+export function forThePlayer(verdicts, order) {
+  const builtIn = order.flatMap((slug) => verdicts.filter((verdict) => verdict.slug === slug));
+  const addressed = builtIn.map((verdict) => ({ ...verdict, reason: verdict.reason?.replace(/"[^"]*"|\w+/g, (word) => SECOND_PERSON.get(word) ?? word) ?? null }));
+  return [...addressed, ...verdicts.filter((verdict) => !builtIn.includes(verdict))];
+}
+
+/**
  * The default judge has the word, and the next in the list where it abstains, fails or is delayed.
- * @param {readonly OtherVerdict[] | null} verdicts null until they have been fetched
- * @param {readonly string[]} order the built-in judges' slugs, strongest first
+ * @param {readonly OtherVerdict[] | null} verdicts strongest first, or null until they have been fetched
  * @param {boolean} isPatient whether a judge that is next in the queue is still waited for
  * @returns {Finding}
  */
-export function findingOf(verdicts, order, isPatient) {
-  const placeOf = (/** @type {OtherVerdict} */ { slug }) => (slug && order.includes(slug) ? order.indexOf(slug) : order.length);
-  const ranked = (verdicts ?? []).toSorted((one, two) => placeOf(one) - placeOf(two));
+export function findingOf(verdicts, isPatient) {
+  const ranked = verdicts ?? [];
   const verdict = ranked.find((each) => each.state === "given" || (isPatient && isDue(each)));
   if (verdict?.state === "given") return given(verdict);
   const open = { kind: /** @type {const} */ ("unknown"), comfort: null, verdict: null };
@@ -73,8 +81,7 @@ export function findingOf(verdicts, order, isPatient) {
 /** @param {OtherVerdict} verdict @returns {Finding} */
 function given(verdict) {
   const { human, confidence, reason } = verdict;
-  const close = (confidence ?? 0) < CLOSE_CALL ? "A close call. " : "";
-  if (human) return { kind: "human", headline: `It thinks you're human, ${confidence}%`, reason, comfort: close.trim() || null, verdict };
-  const comfort = `${close}Don't take it to heart: real people get this too. It is a game, and no evidence about a real person.`;
+  if (human) return { kind: "human", headline: `It thinks you're human, ${confidence}%`, reason, comfort: null, verdict };
+  const comfort = "Don't take it to heart: real people get this too. It is a game, and no evidence about a real person.";
   return { kind: "machine", headline: `It suspects a machine, ${confidence}%`, reason, comfort, verdict };
 }
