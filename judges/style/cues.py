@@ -1,113 +1,151 @@
-"""Habits of a whole chat, measured on bare words. Each is drawn towards the usual when the chat is short."""
+"""Habits of a whole chat, measured on bare words. Which way each one points is fixed here, and not learnt.
+
+Length is no cue: it tells the corpora apart, but people type briefly against a clock.
+"""
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-from judges.text.english import UNKNOWN, is_slip, rank
+from judges.text.english import UNKNOWN, rank
 from judges.text.reading import Reading, count_words
 
 # A line's place in the reading, and the places of some words in that line.
 Spot = tuple[int, range]
+Find = Callable[[Reading], Sequence[Spot]]
 
-_QUESTION = re.compile(
-    "(whats?|hows?|why|where|who|when|which|do|does|did|are|is|have|can|would|could)"
-    " (you|your|u|ur|about|do|are|is|kind|did)"
+# A rate starts as if so many ordinary words had been read, so a short chat is not an extreme one.
+_WORDS_ASSUMED = 10
+_SMALL_WORD_RANK, _RARE_WORD_RANK, _LONG_WORD = 150, 3000, 8
+
+_PRAISE = (
+    "great|good|cool|nice|awesome|amazing|interesting|fascinating|wonderful|fantastic|beautiful|lovely|fun"
+    "|impressive|incredible|exciting|understandable"
+)
+_AGREEMENT = (
+    "(?:that|it) (?:sounds|must be|can be)|sounds like|i understand|i see|thank you|fair enough|thats fair"
+    f"|(?:thats|its|that is|what a) (?:so |really |very |an? |such a ){{0,3}}(?:{_PRAISE})"
+    "|im (?:so )?(?:glad|sorry|sure|happy)|youre (?:right|welcome)"
+)
+_PROSE = (
+    "often|especially|various|such as|incredibly|fascinating|unique|truly|particularly|typically|essential"
+    r"|significant\w*|overall|whether|quite|rich|experiences?|explor\w+|popular|known for|journey|making it"
+    "|challenging|rewarding|indeed|certainly|absolutely|perhaps|can be|can help|while|offers?|vibrant|classic"
+)
+_PROMPTS = (
+    "tell me|(?:what|how) about you|do you (?:like|enjoy|feel|think|have any)|your favou?rite|can you"
+    "|(?:why|how) do you|would you like|lets talk|let me know|can i help|you (?:are|say|feel)"
+)
+_LIKINGS = r"i (?:also |really )?(?:love|like|enjoy) (?:to|\w+ing)|id? love"
+_HEDGES = (
+    "kinda|kind of|stuff|pretty|guess|probably|actually|maybe|or something|i (?:mean|think|thought|wonder)"
+    "|though|tho|anyways?|really|a lot|super|didnt|wow"
 )
 
 
 @dataclass(frozen=True)
 class Cue:
-    # What a high value and a low one are called in a reason.
-    high: str
-    low: str
+    # Whether more of it points to a person.
+    is_human: bool
+    # What more and less than the usual are called. Where less has no name, it counts for nothing.
+    more: str
+    less: str | None
     measure: Callable[[Reading], float]
-    # Where a high value shows.
-    find: Callable[[Reading], Sequence[Spot]] = lambda reading: ()
+    find: Find = lambda reading: ()
 
 
-def _of_words(high: str, low: str, wanted: Callable[[str], bool], usual: float) -> Cue:
-    def find(reading: Reading) -> list[Spot]:
-        return [
-            (number, range(at, at + 1))
-            for number, line in enumerate(reading)
-            for at, word in enumerate(line.bare)
-            if wanted(word)
-        ]
+def _rate(is_human: bool, more: str, less: str | None, find: Find, usual: float, shown: bool = True) -> Cue:
+    def measure(reading: Reading) -> float:
+        found = len(find(reading)) + _WORDS_ASSUMED * usual
+        return math.sqrt(found / (count_words(reading) + _WORDS_ASSUMED))
 
-    return Cue(high, low, lambda it: math.sqrt((len(find(it)) + 10 * usual) / (count_words(it) + 10)), find)
+    return Cue(is_human, more, less, measure, find) if shown else Cue(is_human, more, less, measure)
 
 
-def _among(words: str) -> Callable[[str], bool]:
-    return frozenset(words.split()).__contains__
-
-
-def _of_repeats(high: str, low: str, length: int, rarer_than: int = -1) -> Cue:
-    def find(reading: Reading) -> list[Spot]:
-        first_in: dict[tuple[str, ...], int] = {}
-        return [
-            (number, range(at, at + length))
-            for number, line in enumerate(reading)
-            for at in range(len(line.bare) - length + 1)
-            if rank(line.bare[at]) > rarer_than
-            and first_in.setdefault(line.bare[at : at + length], number) < number
-        ]
-
-    return Cue(high, low, lambda it: math.sqrt(len(find(it)) / (count_words(it) + 10)), find)
-
-
-def _log_lengths(reading: Reading) -> list[float]:
-    return [math.log(len(line.words)) for line in reading]
-
-
-def _length(reading: Reading) -> float:
-    return sum(_log_lengths(reading)) / len(reading)
-
-
-def _spread(reading: Reading) -> float:
-    mean = _length(reading)
-    return math.sqrt((sum((length - mean) ** 2 for length in _log_lengths(reading)) + 0.3) / len(reading))
-
-
-def _questions(reading: Reading) -> list[Spot]:
-    """Known by their words, since a question mark is a matter of tidiness."""
-    found = {
-        number: range(at, at + 2)
+def _phrases(pattern: str) -> Find:
+    matches = re.compile(rf"\b(?:{pattern})\b").finditer
+    return lambda reading: [
+        (number, range(first, first + match[0].count(" ") + 1))
         for number, line in enumerate(reading)
-        for at, (first, second) in enumerate(pairwise(line.bare))
-        if _QUESTION.fullmatch(f"{first} {second}")
-    }
-    return list(found.items())
+        for match in matches(line.plain)
+        for first in [line.plain.count(" ", 0, match.start())]
+    ]
 
 
-def _same_openers(reading: Reading) -> list[Spot]:
-    counts = Counter(line.bare[0] for line in reading)
-    return [(number, range(1)) for number, line in enumerate(reading) if counts[line.bare[0]] > 1]
+def _words(wanted: Callable[[str], bool]) -> Find:
+    return lambda reading: [
+        (number, range(at, at + 1))
+        for number, line in enumerate(reading)
+        for at, word in enumerate(line.bare)
+        if wanted(word)
+    ]
 
+
+def _repeated_phrases(reading: Reading) -> list[Spot]:
+    first_in: dict[tuple[str, ...], int] = {}
+    return [
+        (number, range(at, at + 3))
+        for number, line in enumerate(reading)
+        for at in range(len(line.bare) - 2)
+        if first_in.setdefault(line.bare[at : at + 3], number) < number
+    ]
+
+
+def _repeated_messages(reading: Reading) -> list[Spot]:
+    first_in: dict[str, int] = {}
+    return [
+        (number, range(len(line.bare)))
+        for number, line in enumerate(reading)
+        if first_in.setdefault(line.plain, number) < number
+    ]
+
+
+def _reused_in_a_message(reading: Reading) -> float:
+    reused = sum(len(line.bare) - len(set(line.bare)) for line in reading)
+    return (reused + _WORDS_ASSUMED * 0.05) / (count_words(reading) + _WORDS_ASSUMED)
+
+
+def _spread_of_lengths(reading: Reading) -> float:
+    lengths = [math.log(len(line.words)) for line in reading]
+    mean = sum(lengths) / len(lengths)
+    return math.sqrt((sum((length - mean) ** 2 for length in lengths) + 0.3) / len(lengths))
+
+
+_small_words = _words(lambda word: rank(word) < _SMALL_WORD_RANK)
+_rare_words = _words(lambda word: _RARE_WORD_RANK < rank(word) < UNKNOWN)
+_links = _phrases("but|so|because|cause|if|then|when|or|since")
+_the_past = _phrases("was|were|had|did|went|got|heard|been|saw|used to")
+_others = _phrases("he|she|they|them|his|her|their|we|our|there|those|people")
 
 CUES = (
-    Cue("long messages", "short messages", _length),
-    Cue("messages of very different lengths", "messages of much the same length", _spread),
+    _rate(False, "stock agreement", None, _phrases(_AGREEMENT), 0.008),
+    _rate(False, "words from written prose", None, _phrases(_PROSE), 0.006),
+    _rate(False, "stock prompts to keep talking", None, _phrases(_PROMPTS), 0.012),
+    _rate(False, "lists of things they love", None, _phrases(_LIKINGS), 0.005),
+    _rate(False, "stock casual openers", None, _phrases("^(?:haha|lol|honestly|nah|oh|ah|hey)"), 0.008),
+    _rate(False, "repeated phrases", None, _repeated_phrases, 0),
     Cue(
-        "many questions", "few questions", lambda it: (len(_questions(it)) + 0.25) / (len(it) + 1), _questions
+        False,
+        "saying the same thing twice",
+        None,
+        lambda it: len(_repeated_messages(it)) / len(it),
+        _repeated_messages,
     ),
-    Cue(
-        "messages that start alike",
-        "messages that start in different ways",
-        lambda it: 1 - len({line.bare[0] for line in it}) / len(it),
-        _same_openers,
+    _rate(False, "long words", None, _words(lambda word: len(word) >= _LONG_WORD), 0.07),
+    _rate(False, "choice words", "everyday words", _rare_words, 0.11),
+    _rate(
+        False,
+        'turning the talk back to "you"',
+        "not dwelling on the other speaker",
+        _phrases("you|your|youre|u"),
+        0.04,
     ),
-    _of_repeats("words that keep coming back", "few words said twice", 1, rarer_than=300),
-    _of_repeats("repeated phrases", "few repeated phrases", 3),
-    _of_words("slips in spelling", "clean spelling", is_slip, 0.005),
-    _of_words(
-        "slang, names or odd spellings", "only dictionary words", lambda it: rank(it) == UNKNOWN, 0.015
-    ),
-    _of_words("long words", "short words", lambda word: len(word) >= 8, 0.07),
-    _of_words(
-        "talk of the other player", "little talk of the other player", _among("you your youre u"), 0.04
-    ),
+    _rate(True, "hedges and fillers", "few hedges or fillers", _phrases(_HEDGES), 0.025),
+    _rate(True, "linked thoughts", "few linked thoughts", _links, 0.035),
+    _rate(True, "talk of things that happened", "little talk of things that happened", _the_past, 0.025),
+    _rate(True, "talk of other people", "little talk of other people", _others, 0.025),
+    _rate(True, "plenty of small words", "clipped sentences", _small_words, 0.5, shown=False),
+    Cue(True, "unpolished sentences", "polished sentences", _reused_in_a_message),
+    Cue(True, "messages of very different lengths", "messages of much the same length", _spread_of_lengths),
 )

@@ -32,14 +32,14 @@ def explained(
         wording = max(sign * sum(pulls), sign * sum(each.weight for each in highlights))
         named.append((wording, f"their wording ({quoted})"))
     starts = list(accumulate((len(line.words) for line in reading), initial=0))
-    cues = zip(CUES, weighing.cues.tolist(), (slope * weighing.cue_pulls).tolist(), strict=True)
+    cues = zip(CUES, weighing.habits.tolist(), (slope * weighing.habit_pulls).tolist(), strict=True)
     telling = [each for each in cues if sign * each[2] >= _LEAST_PULL and abs(each[1]) >= _LEAST_UNUSUAL]
     for cue, value, pull in sorted(telling, key=lambda each: -sign * each[2])[:_MOST_CUES]:
-        named.append((sign * pull, cue.high if value > 0 else cue.low))
+        named.append((sign * pull, cue.less if cue.less and value < 0 else cue.more))
         spots = cue.find(reading) if value > 0 else ()
         for line, run in spots[:_MOST_SPOTS]:
             among_all = range(starts[line] + run.start, starts[line] + run.stop)
-            highlights += places.highlight(among_all, pull / len(spots), cue.high)
+            highlights += places.highlight(among_all, pull / len(spots), cue.more)
     causes = [name for _, name in sorted(named, reverse=True)]
     return Opinion(p_human, _reason(p_human, causes), highlights=_apart(highlights))
 

@@ -1,4 +1,4 @@
-"""Logistic regression on a chat's habits and its wording, in plain arrays."""
+"""A score that adds up a chat's habits and its wording, in plain arrays."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,89 +12,107 @@ from judges.text.calibration import Calibration, Floats
 from judges.text.reading import Reading, count_words
 from judges.text.windows import Windows
 
-_CUE_SCALE = 0.1
-_SITE_PENALTY = 0.3
+_ONE_SIDED = np.array([cue.less is None for cue in CUES])
+# In standard deviations.
+_MOST_UNUSUAL, _LEAST_EXCESS, _EXCESS_GAIN = 3, 0.3, 1.5
+# The habits are scaled down for the penalty, so that the site's examples mostly teach wording.
+_SITE_PENALTY, _SITE_HABIT_SCALE = 0.1, 0.05
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """The score, and the share that each habit and each word has in it."""
+
+    score: float
+    # How far each is from the usual.
+    habits: Floats
+    habit_pulls: Floats
+    word_pulls: Floats
+
+
+@dataclass(frozen=True)
+class Model:
+    # For each cue.
+    usual: Floats
+    spread: Floats
+    habit_weights: Floats
+    slot_weights: Floats
+    intercept: float
+    calibration: Calibration
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Model":
+        return cls(
+            arrays["usual"],
+            arrays["spread"],
+            arrays["habit_weights"].reshape(len(CUES)),
+            arrays["slot_weights"].reshape(SLOTS).astype(float),
+            float(arrays["intercept"]),
+            Calibration.from_array(arrays["calibration"]),
+        )
+
+    def to_arrays(self) -> dict[str, Any]:
+        return {
+            "usual": self.usual,
+            "spread": self.spread,
+            "habit_weights": self.habit_weights,
+            "slot_weights": self.slot_weights.astype(np.float16),
+            "intercept": np.array(self.intercept),
+            "calibration": self.calibration.to_array(),
+        }
+
+    def scores(self, measured: Floats, wording: Any) -> Floats:
+        of_habits = habits(measured, self.usual, self.spread) @ self.habit_weights
+        return of_habits + wording @ self.slot_weights + self.intercept
+
+    def weigh(self, reading: Reading) -> Weighing:
+        found = habits(measure([reading]), self.usual, self.spread)[0]
+        habit_pulls = found * self.habit_weights
+        slots, values, firsts, lasts = _uses(reading)
+        halves, words = values * self.slot_weights[slots] / 2, count_words(reading)
+        word_pulls = np.bincount(firsts, halves, words) + np.bincount(lasts, halves, words)
+        score = self.intercept + habit_pulls.sum() + word_pulls.sum()
+        return Weighing(float(score), found, habit_pulls, word_pulls)
+
+    def taught(self, windows: Windows) -> "Model":
+        from scipy import sparse
+
+        from judges.text.logistic import lesson
+
+        windows.require_both_kinds()
+        measured, wording = measure(windows.readings), wording_table(windows.readings)
+        scaled = _SITE_HABIT_SCALE * habits(measured, self.usual, self.spread)
+        table = sparse.hstack([wording, scaled], format="csr")
+        change, shift = lesson(
+            table, self.scores(measured, wording), windows, self.calibration, _SITE_PENALTY
+        )
+        return replace(
+            self,
+            habit_weights=self.habit_weights + _SITE_HABIT_SCALE * change[SLOTS:],
+            slot_weights=self.slot_weights + change[:SLOTS],
+            intercept=self.intercept + shift,
+        )
 
 
 def measure(readings: Sequence[Reading]) -> Floats:
     return np.array([[cue.measure(reading) for cue in CUES] for reading in readings])
 
 
-@dataclass(frozen=True)
-class Weighing:
-    """The score, and the share that each cue and each word has in it."""
-
-    score: float
-    # In standard deviations from the usual.
-    cues: Floats
-    cue_pulls: Floats
-    word_pulls: Floats
+def habits(measured: Floats, usual: Floats, spread: Floats) -> Floats:
+    unusual = ((measured - usual) / spread).clip(-_MOST_UNUSUAL, _MOST_UNUSUAL)
+    return np.where(_ONE_SIDED, _EXCESS_GAIN * (unusual - _LEAST_EXCESS).clip(0), unusual)
 
 
-@dataclass(frozen=True)
-class Model:
-    usual: Floats
-    spread: Floats
-    # For the slots, then the cues.
-    weights: Floats
-    intercept: float
-    calibration: Calibration
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Model":
-        calibration = Calibration.from_array(arrays["calibration"])
-        weights = arrays["weights"].astype(float)
-        return cls(arrays["usual"], arrays["spread"], weights, float(arrays["intercept"]), calibration)
-
-    def to_arrays(self) -> dict[str, Any]:
-        return {
-            "usual": self.usual,
-            "spread": self.spread,
-            "weights": self.weights.astype(np.float16),
-            "intercept": np.array(self.intercept),
-            "calibration": self.calibration.to_array(),
-        }
-
-    def weigh(self, reading: Reading) -> Weighing:
-        cues = standardised(measure([reading]), self.usual, self.spread)[0]
-        cue_pulls = _CUE_SCALE * cues * self.weights[SLOTS:]
-        slots, values, firsts, lasts = _wording(reading)
-        halves, words = values * self.weights[slots] / 2, count_words(reading)
-        word_pulls = np.bincount(firsts, halves, words) + np.bincount(lasts, halves, words)
-        return Weighing(
-            float(self.intercept + cue_pulls.sum() + word_pulls.sum()), cues, cue_pulls, word_pulls
-        )
-
-    def taught(self, windows: Windows) -> "Model":
-        from judges.text.logistic import regress
-
-        weights = len(windows.human) * windows.weights(windows.without(()))
-        table = features(windows.readings, standardised(measure(windows.readings), self.usual, self.spread))
-        scores = table @ self.weights + self.intercept
-        slope = self.calibration.slope(scores, windows.words).mean()
-        start = self.calibration.log_odds(scores, windows.words)
-        change, shift = regress(table, windows.human, weights, _SITE_PENALTY, start)
-        return replace(self, weights=self.weights + change / slope, intercept=self.intercept + shift / slope)
-
-
-def standardised(measured: Floats, usual: Floats, spread: Floats) -> Floats:
-    return ((measured - usual) / spread).clip(-3, 3)
-
-
-def features(readings: Sequence[Reading], cues: Floats) -> Any:
+def wording_table(readings: Sequence[Reading]) -> Any:
     from scipy import sparse
 
-    slots, values, _, _ = zip(*map(_wording, readings), strict=True)
+    slots, values, _, _ = zip(*map(_uses, readings), strict=True)
     rows = np.repeat(np.arange(len(readings)), [len(each) for each in slots])
-    wording = sparse.csr_array(
-        (np.concatenate(values), (rows, np.concatenate(slots))), (len(readings), SLOTS)
-    )
-    return sparse.hstack([wording, _CUE_SCALE * cues], format="csr")
+    return sparse.csr_array((np.concatenate(values), (rows, np.concatenate(slots))), (len(readings), SLOTS))
 
 
-def _wording(reading: Reading) -> tuple[Any, Floats, Any, Any]:
-    """Each use of a slot, with its share of the slot's value. The slots' values have length one."""
+def _uses(reading: Reading) -> tuple[Any, Floats, Any, Any]:
+    """Each use of a slot, with its share of the slot's value. The values are equal, and of length one."""
     slots, firsts, lasts = np.array(slots_of(reading)).T
     _, which, counts = np.unique(slots, return_inverse=True, return_counts=True)
-    values = 1 + np.log(counts)
-    return slots, (values / np.linalg.norm(values) / counts)[which], firsts, lasts
+    return slots, 1 / np.sqrt(len(counts)) / counts[which], firsts, lasts

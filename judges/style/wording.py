@@ -1,5 +1,6 @@
 """The words and pairs of words in a chat, as numbered slots. The weights hold no one's words."""
 
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -7,8 +8,12 @@ from judges.text.english import UNKNOWN, rank
 from judges.text.reading import Reading
 
 SLOTS = 2**16
-_RAREST_KEPT = 2000
+_RAREST_KEPT = 8000
 _ENDINGS = ("ing", "ed", "ly", "s")
+# In the data only machines are asked what they are, or their age. In the game, people are too.
+_OF_THE_GAME = frozenset(
+    {"bot", "bots", "robot", "ai", "machine", "computer", "program", "human", "person", "real", "0", "old"}
+)
 
 
 def slots_of(reading: Reading) -> list[tuple[int, int, int]]:
@@ -26,8 +31,11 @@ def slots_of(reading: Reading) -> list[tuple[int, int, int]]:
     return found
 
 
+@lru_cache(maxsize=50_000)
 def _token(word: str) -> str:
-    """A rarer word mostly tells the topic, so only its ending is kept."""
+    """A rare word mostly tells the topic, so only its ending is kept."""
+    if word in _OF_THE_GAME:
+        return "-"
     if rank(word) < _RAREST_KEPT:
         return word
     return "?" if rank(word) == UNKNOWN else "-" + next(filter(word.endswith, _ENDINGS), "")

@@ -12,12 +12,12 @@ from judges.text.calibration import Calibration, Floats
 from judges.text.reading import Reading
 from judges.text.windows import Windows
 
-_SITE_PENALTY = 1.0
+_SITE_PENALTY = 0.3
 
 
 def text_of(reading: Reading) -> str:
     """In one formatting, so that tidy typing is not the tell."""
-    return ". ".join(" ".join(line.bare) for line in reading)
+    return ". ".join(line.plain for line in reading)
 
 
 def to_bytes(vectors: Floats) -> NDArray[np.int8]:
@@ -68,18 +68,13 @@ class Model:
         """Moves the coefficients and adds no support vector, so the weights hold no player's embedding."""
         from scipy.linalg import cholesky, solve_triangular
 
-        from judges.text.logistic import regress
+        from judges.text.logistic import lesson
 
-        weights = len(vectors) * windows.weights(windows.without(()))
+        windows.require_both_kinds()
         # In this basis the penalty is the SVM's own measure of how far its function has moved.
         among = kernel(self._support, self._support, self.gamma).astype(float)
         root = cholesky(among + 1e-3 * np.eye(len(among)), lower=True)
         features = solve_triangular(root, kernel(self._support, vectors, self.gamma), lower=True).T
-        scores = self.scores(vectors)
-        slopes = self.calibration.slope(scores, windows.words)
-        start = self.calibration.log_odds(scores, windows.words)
-        change, shift = regress(features, windows.human, weights, _SITE_PENALTY, start)
-        step = solve_triangular(root.T, change) / slopes.mean()
-        return replace(
-            self, coefficients=self.coefficients + step, intercept=self.intercept + shift / slopes.mean()
-        )
+        change, shift = lesson(features, self.scores(vectors), windows, self.calibration, _SITE_PENALTY)
+        step = solve_triangular(root.T, change)
+        return replace(self, coefficients=self.coefficients + step, intercept=self.intercept + shift)

@@ -2,7 +2,6 @@
 
 from functools import cache, lru_cache
 from pathlib import Path
-from string import ascii_lowercase
 
 # The ranks of a listed word with an ending, and of any other word.
 DERIVED, UNKNOWN = 25_000, 40_000
@@ -20,10 +19,11 @@ _CHAT_WORDS = """
 _FOREIGN = """
     al aux avec ben bien como con da dans das de dei del della dem den der des di die dos du een ein eine el
     ella en es est esta et het ich il ist je la las le les los lo ma mais mas mi mit mon na ne nicht non nous
-    och os ou para pas por pour que qui se si sie su sur te ti tu un una und une van von vous ya zu
+    och os ou para pas por pour que qui se si sie su sur te ti tu un una und une van von vous zu
 """
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "ers", "y", "est", "ful", "ness", "able")
-_CONTRACTION_RANK, _CHAT_RANK, _RAREST_MISSPELT, _LONGEST_MISSPELT = 100, 190, 8000, 16
+# The list is from books, where these are rare or missing.
+_CONTRACTION_RANK, _CHAT_RANK = 300, 1000
 
 
 @cache
@@ -49,16 +49,3 @@ def rank(word: str) -> int:
 def _forms(stem: str) -> tuple[str, ...]:
     undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
     return stem, stem + "e", undoubled, stem[:-1] + "y" if stem[-1] == "i" else stem
-
-
-@lru_cache(maxsize=50_000)
-def is_slip(word: str) -> bool:
-    """Whether it is no word, but one keystroke from a common one."""
-    if rank(word) < UNKNOWN or not 3 <= len(word) <= _LONGEST_MISSPELT:
-        return False
-    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    near = [left + right[1:] for left, right in cuts]
-    near += [left + right[1] + right[0] + right[2:] for left, right in cuts if len(right) > 1]
-    near += [left + key + right[over:] for left, right in cuts for key in ascii_lowercase for over in (0, 1)]
-    ranks = _ranks()
-    return any(ranks.get(each, UNKNOWN) < _RAREST_MISSPELT for each in near)

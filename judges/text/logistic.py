@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from judges.text.calibration import Flags, Floats
+from judges.text.calibration import Calibration, Flags, Floats
+from judges.text.windows import Windows
 
 
 def regress(
@@ -24,3 +25,12 @@ def regress(
     options = {"maxiter": 100, "ftol": 1e-6}
     terms = minimize(loss, np.zeros(features.shape[1] + 1), jac=True, method="L-BFGS-B", options=options).x
     return terms[:-1], float(terms[-1])
+
+
+def lesson(
+    features: Any, scores: Floats, windows: Windows, calibration: Calibration, penalty: float
+) -> tuple[Floats, float]:
+    """What new examples add to a judge's coefficients and intercept, given the scores that it gives them now."""
+    weights = len(scores) * windows.weights(windows.without(()))
+    start = calibration.margin(scores, windows.words)
+    return regress(features, windows.human, weights, penalty, start)

@@ -26,6 +26,10 @@ class Line:
     def bare(self) -> tuple[str, ...]:
         return tuple(word.bare for word in self.words)
 
+    @cached_property
+    def plain(self) -> str:
+        return " ".join(self.bare)
+
 
 Reading = tuple[Line, ...]
 

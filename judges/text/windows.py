@@ -46,10 +46,13 @@ class Windows:
     def has_both_kinds(self, rows: Flags) -> bool:
         return bool(self.human[rows].any() and not self.human[rows].all())
 
+    def require_both_kinds(self, rows: Flags | None = None) -> None:
+        if not self.has_both_kinds(self.without(()) if rows is None else rows):
+            raise SetupError("There are too few chats to train on: it takes people and machines, in English.")
+
     def weights(self, rows: Flags) -> Floats:
         """For those rows. People and machines each weigh half, shared equally among their corpora."""
-        if not self.has_both_kinds(rows):
-            raise SetupError("There are too few chats to train on: it takes people and machines, in English.")
+        self.require_both_kinds(rows)
         groups = list(zip(self.human[rows].tolist(), self.corpus[rows].tolist(), strict=True))
         sizes = Counter(groups)
         peers = Counter(human for human, _ in sizes)
