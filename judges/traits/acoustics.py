@@ -12,8 +12,9 @@ Floats = NDArray[np.float64]
 Span = tuple[float, float]
 
 NAMES = (
-    "syllable_spread", "tempo_spread", "pause_spread", "pitch_range", "pitch_drift", "peak_spread",
-    "peak_contrast", "breaths", "jitter", "shimmer", "effort_spread",
+    "syllable_spread", "pause_spread", "pitch_range", "pitch_drift", "peak_spread",
+    "peak_contrast", "breaths", "jitter", "effort_spread", "voicing_spread", "creak",
+    "pitch_breaks", "vowel_contrast",
 )  # fmt: skip
 FRAMES_A_SECOND = 100
 _MOST_SECONDS = 60
@@ -23,8 +24,11 @@ _RATE = RATE // _THINNING
 _WINDOW, _TRANSFORM = _RATE // 25, 512
 _LOWEST_PITCH, _HIGHEST_PITCH = 65, 450
 _PERIODIC = 0.6
+_BANDS = np.geomspace(120, 3600, 18)
+# Semitones from one frame to the next.
+_BREAK = 2
 # In decibels under the turn's loud frames.
-_SPEECH, _BREATH = 25, 18
+_SPEECH, _BREATH, _VOWEL = 25, 18, 15
 _QUIETEST_VOICE, _LEAST_RANGE = -65, 8
 _FEWEST_VOICED, _FEWEST_SYLLABLES = 30, 4
 # In frames.
@@ -50,6 +54,8 @@ class _Frames:
     pitch: Floats
     # Decibels above 1 kHz, less those below.
     tilt: Floats
+    # The spectrum's shape: decibels in each band, less their mean.
+    shape: Floats
     is_syllable: NDArray[np.bool_]
     is_breath: NDArray[np.bool_]
 
@@ -91,7 +97,9 @@ def _frames(samples: Floats) -> _Frames | None:
     level, floor = level - loud, floor - loud
     pitch = _pitch(power, taper, level > max(-_SPEECH, floor + 3))
     tilt = _decibels(power[:, hertz >= 1000].sum(axis=1)) - _decibels(power[:, hertz < 1000].sum(axis=1))
-    return _Frames(level, pitch, tilt, _syllables(level, pitch), _breaths(level, pitch, floor))
+    bands = _decibels(np.add.reduceat(power, np.searchsorted(hertz, _BANDS), axis=1)[:, :-1])
+    shape = bands - bands.mean(axis=1, keepdims=True)
+    return _Frames(level, pitch, tilt, shape, _syllables(level, pitch), _breaths(level, pitch, floor))
 
 
 def _decibels(power: Floats) -> Floats:
@@ -155,12 +163,15 @@ def _measures(frames: _Frames) -> dict[str, float]:
         "peak_contrast": np.abs(np.diff(peaks)).mean(),
         "breaths": np.sqrt(len(_runs(frames.is_breath)) / len(syllables)),
         "effort_spread": frames.tilt[syllables].std(ddof=1),
+        "voicing_spread": np.log([end - start for start, end in _runs(is_voiced)]).std(),
+        # Slurred vowels are more alike.
+        "vowel_contrast": frames.shape[is_voiced].std(axis=0).mean(),
     }
+    if (is_vowel := (frames.level > -_VOWEL) & (frames.tilt < -3)).any():
+        measures["creak"] = np.sqrt(1 - is_voiced[is_vowel].mean())
     if is_held.any():
+        measures["pitch_breaks"] = np.sqrt((np.abs(np.diff(frames.pitch)) > _BREAK).sum() / is_voiced.sum())
         measures["jitter"] = np.log(np.median(bends[is_held]) + 0.01)
-        measures["shimmer"] = np.log(np.median(np.abs(np.diff(frames.level, 2))[is_held]) + 0.01)
-    if len(steps) > _FEWEST_SYLLABLES:
-        measures["tempo_spread"] = _in_threes(steps).std()
     # Silence before the first syllable and after the last tells of the recording, and is no pause.
     quiet = _runs(frames.level[syllables[0] : syllables[-1]] < -_SPEECH)
     if len(pauses := [end - start for start, end in quiet if end - start >= _PAUSE]) > 1:

@@ -10,8 +10,12 @@ from judges.exhibits import Speech
 from judges.learning import Example
 from judges.splits import stable_fraction
 from judges.training import corpora as text_corpora
+from judges.traits.tables import read_table
 from judges.voice import corpora as voice_corpora
 from turinggame.core.transcript import Transcript
+
+# Model-labelled by the rubric, with labels stripped and order shuffled. Each id is a `key_of` an opening.
+MODEL_RATINGS = Path(__file__).with_name("model_ratings.csv")
 
 _FEWEST_MESSAGES, _MOST_MESSAGES = 3, 8
 _MOST_A_SOURCE = 400
@@ -19,10 +23,11 @@ _MOST_A_SOURCE = 400
 
 def chats(data: Path) -> list[Example]:
     """The openings of chats, as long as a round is, and no more of any source than can matter."""
+    rated = {key: row.ratings for key, row in read_table(MODEL_RATINGS).rows.items()}
     by_name: dict[str, dict[str, Example]] = defaultdict(dict)
     for dialogue in text_corpora.dialogues(data):
-        opening = replace(dialogue, exhibit=_opening(dialogue.exhibit))
-        by_name[dialogue.name][key_of(opening.exhibit)] = opening
+        key = key_of(opening := _opening(dialogue.exhibit))
+        by_name[dialogue.name][key] = replace(dialogue, exhibit=opening, ratings=rated.get(key, {}))
     return [found[key] for found in by_name.values() for key in sorted(found)[:_MOST_A_SOURCE]]
 
 
@@ -33,6 +38,10 @@ def clips(data: Path) -> list[Example]:
         for each in voice_corpora.examples(data)
         if isinstance(each.exhibit, Speech)
     ]
+
+
+def may_be_fitted(example: Example) -> bool:
+    return not (isinstance(example, text_corpora.Dialogue) and example.part == "test")
 
 
 def key_of(transcript: Transcript) -> str:

@@ -38,6 +38,7 @@ def sample_of(examples: Sequence[Example], encoder: str = "measures", width: int
         human=np.array([each.human for each in examples]),
         speakers=np.array([each.speaker for each in examples]),
         sources=np.array([each.source for each in examples]),
+        may_be_fitted=np.ones(len(values), bool),
         ratings=counted(each.ratings for each in examples),
     )
 

@@ -30,7 +30,7 @@ def trained(sample: Sample, left_out: Iterable[Mask], *, is_monotone: bool) -> T
     calibrated = log_odds.copy()
     for rows in parts:
         calibrated[rows] *= _temper(sample, log_odds, ~rows)
-    model, agreements = _both_layers(sample, is_monotone)
+    model, agreements = _both_layers(sample.only(sample.may_be_fitted), is_monotone)
     factor = _temper(sample, log_odds, np.ones(len(sample), bool))
     return Trained(verdict_fit.tempered(model, factor), agreements, calibrated)
 
@@ -41,6 +41,6 @@ def _both_layers(sample: Sample, is_monotone: bool) -> tuple[Model, rating_fit.A
 
 
 def _temper(sample: Sample, log_odds: Floats, rows: Mask) -> float:
-    rows = rows & np.isfinite(log_odds)
+    rows = rows & sample.may_be_fitted & np.isfinite(log_odds)
     scored = sample.only(rows)
     return verdict_fit.temper(log_odds[rows], scored.human, scored.shares()) if scored.has_both_kinds else 1

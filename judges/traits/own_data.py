@@ -49,6 +49,7 @@ def from_features(features: Features, table: Table) -> dict[str, Sample]:
         human=np.array([row.human for row in rows.values()]),
         speakers=np.array([row.speaker for row in rows.values()]),
         sources=np.array([row.source or _UNNAMED for row in rows.values()]),
+        may_be_fitted=np.ones(len(values), bool),
         ratings=counted(row.ratings for row in rows.values()),
     )
     return {PRECOMPUTED: sample}

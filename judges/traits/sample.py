@@ -31,18 +31,20 @@ class Sample:
     sources: NDArray[np.str_]
     # Counts, as the ordinal layer takes them.
     ratings: Mapping[RatingSource, Floats]
+    # The others are only ever scored.
+    may_be_fitted: Mask
 
     def __len__(self) -> int:
         return len(self.features)
 
     def only(self, rows: Mask) -> "Sample":
-        by_row = ("features", "is_ratable", "human", "speakers", "sources")
+        by_row = ("features", "is_ratable", "human", "speakers", "sources", "may_be_fitted")
         ratings = {source: counts[rows] for source, counts in self.ratings.items()}
         return replace(self, ratings=ratings, **{name: getattr(self, name)[rows] for name in by_row})
 
     def apart_from(self, rows: Mask) -> Mask:
-        """The rows that share no speaker with these."""
-        return ~np.isin(self.speakers, self.speakers[rows])
+        """The rows to fit on, so that these can be scored."""
+        return self.may_be_fitted & ~np.isin(self.speakers, self.speakers[rows])
 
     @property
     def has_both_kinds(self) -> bool:

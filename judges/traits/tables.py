@@ -47,7 +47,7 @@ _BLANKS = {"", "na", "nan", "null", "none", "notmeasured"}
 _RATERS: dict[str, RatingSource] = {
     "": "imported", "imported": "imported", "model": "model", "modellabelled": "model",
 }  # fmt: skip
-_WHOLE_NUMBER = re.compile(r"\+?(\d)(?:[.,]0{1,2})?(?: ?/ ?5)?")
+_REMARKS = ("# ", "```")
 
 
 @dataclass
@@ -122,7 +122,7 @@ def _lines(text: str, name: str) -> tuple[Line, list[Line]]:
         )
     lines = list(islice(lines_of(text, delimiter, name), MOST_ENTRIES + 1))
     check_count(len(lines), MOST_ENTRIES, "rows", name)
-    below = (line for line in lines if line.number > header.number and not line.cells[0].startswith("# "))
+    below = (line for line in lines if line.number > header.number and not line.cells[0].startswith(_REMARKS))
     # Files that were joined repeat their header.
     return header, [line for line in below if line.cells != header.cells]
 
@@ -174,12 +174,14 @@ def _add(row: Rated, cells: dict[str, str], is_yes_or_no: bool) -> None:
 
 
 def _rating(trait: str, cell: str) -> int:
-    if not (number := _WHOLE_NUMBER.fullmatch(cell.lstrip("'"))) or not LOWEST <= int(number[1]) <= HIGHEST:
-        raise _BadCell(
-            f"{trait} is {label(cell)!r}, and a rating is a whole number from 1 to 5, or blank."
-            " Give each rater a row, rather than a mean"
-        )
-    return int(number[1])
+    with suppress(ValueError):
+        number = float(cell.lstrip("'").removesuffix("/5").replace(",", "."))
+        if number in range(LOWEST, HIGHEST + 1):
+            return int(number)
+    raise _BadCell(
+        f"{trait} is {label(cell)!r}, and a rating is a whole number from 1 to 5, or blank."
+        " Give each rater a row, rather than a mean"
+    )
 
 
 def _is_human(cell: str, is_yes_or_no: bool) -> bool | None:

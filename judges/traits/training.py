@@ -58,6 +58,7 @@ def _runs(data: Path, progress: Progress) -> dict[str, _Run]:
     for challenge, read in ((CONVERSATION.name, corpora.chats), (SPEECH.name, corpora.clips)):
         progress(f"Measuring traits in {challenge}")
         everything = encoders.sample_of(examples := read(data))
+        everything.may_be_fitted[:] = [*map(corpora.may_be_fitted, examples)]
         sample = everything.only(is_judged := everything.is_ratable.any(axis=1))
         progress(f"Training on {len(sample)} of them, and again without each source")
         runs[challenge] = _Run(examples, is_judged, sample, _by_source(sample))

@@ -39,5 +39,6 @@ def sample(rows=400, width=4, rated=("fillers", "breath", "accent")):
         human=human,
         speakers=np.array([f"speaker {row // 4}" for row in range(rows)]),
         sources=np.full(rows, "simulated"),
+        may_be_fitted=np.ones(rows, bool),
         ratings={"imported": ratings_by(layer, features) * np.isin(KEYS, rated)[:, None]},
     )
