@@ -168,6 +168,7 @@ def world(request, tmp_path):
     env = {
         "TURINGGAME_ALLOW_PRIVATE_ENDPOINTS": 1,
         "TURINGGAME_DUELS_A_DAY": 0,
+        "TURINGGAME_JUDGES": "ngram",
         "TURINGGAME_RATE_FACTOR": 1000,
         "TURINGGAME_TIME_SCALE": 0.1,
     }

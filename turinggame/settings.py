@@ -18,6 +18,7 @@ TIME_SCALE = config.factor("TURINGGAME_TIME_SCALE")
 ALLOW_PRIVATE_ENDPOINTS = config.flag("TURINGGAME_ALLOW_PRIVATE_ENDPOINTS")
 REQUIRE_APPROVAL = config.flag("TURINGGAME_REQUIRE_APPROVAL")
 DUELS_A_DAY = config.count("TURINGGAME_DUELS_A_DAY", 500)
+JUDGES = config.text("TURINGGAME_JUDGES").lower().replace(",", " ").split()
 VOICE_DAYS = config.count("TURINGGAME_VOICE_DAYS", 30)
 if not 1 <= VOICE_DAYS <= 3650:
     raise SetupError(f"TURINGGAME_VOICE_DAYS must be from 1 to 3650, not {VOICE_DAYS}.")

@@ -16,10 +16,8 @@ from judges.learning import Learner
 from judges.protocol import PROTOCOL_VERSION, Judge, taken_by
 from judges.zeroshot.judge import ZeroShotJudge
 from turinggame.core import sealing
-from turinggame.core.errors import NotFound
+from turinggame.core.errors import NotFound, SetupError
 from turinggame.core.secrets import new_id
-
-__all__ = ["Seated", "Taught", "demote", "everyone", "find", "judges_taking", "promote", "taught_to"]
 
 
 @dataclass(frozen=True)
@@ -38,19 +36,25 @@ class Seated:
     def at_work(self) -> tuple[Judge, Taught]:
         """On its promoted weights if it has any, with what those have learnt from this site."""
         if self.member.weights_digest and isinstance(self.listed, Learner):
-            return _promoted(self.listed, self.member.weights_digest)
+            return _promoted(self.listed, self.member.weights_digest)  # type: ignore[arg-type]
         return self.listed, Taught()
 
 
 def everyone() -> list[Seated]:
-    """The built-in judges, the strongest first, and then the operators' own. The paused are among them."""
+    """The built-in judges, and then the operators' own. The paused are among them."""
     members = {member.slug: member for member in Member.objects.filter(is_removed=False).order_by("slug")}
     built_in = [
         Seated(judge, members.get(judge.slug) or Member(judge.slug))
         for judge in bench.installed()
-        if judge.protocol == PROTOCOL_VERSION
+        if judge.protocol == PROTOCOL_VERSION and (not settings.JUDGES or judge.slug in settings.JUDGES)
     ]
     return built_in + [Seated(outside_judge(each), each) for each in members.values() if each.base_url]
+
+
+def check_setting() -> None:
+    known = [judge.slug for judge in bench.installed()]
+    if unknown := next((slug for slug in settings.JUDGES if slug not in known), None):
+        raise SetupError(f"TURINGGAME_JUDGES names {unknown!r}. The built-in judges are {', '.join(known)}.")
 
 
 def find(slug: str) -> Seated | None:

@@ -26,7 +26,7 @@ def rehearse(slug: str, challenge: str) -> None:
     """What goes wrong here will go wrong again with a verdict, and is reported then."""
     try:
         if seated := roster.find(slug):
-            _rehearse_once(seated.at_work()[0], challenge)
+            _rehearse_once(seated.at_work()[0], challenge)  # type: ignore[arg-type]
     except NotNow:
         pass
     except Exception:

@@ -53,14 +53,15 @@ def trickle() -> None:
 
 
 def trickle_now() -> None:
-    busy = {
-        *ITEMS.waiting(urgency=Urgency.BACKLOG, waits_for="").values_list("judge", flat=True).distinct(),
-        *Backfill.objects.filter(state=Backfill.State.RUNNING).values_list("judge", flat=True),
-    }
-    if busy:
+    if ITEMS.waiting(urgency=Urgency.BACKLOG, waits_for="").exists():
         return
+    running = set(Backfill.objects.filter(state=Backfill.State.RUNNING).values_list("judge", flat=True))
     held = set(ITEMS.waiting(urgency=Urgency.BACKLOG).values_list("judge", "challenge").distinct())
-    free = [seated for seated in roster.everyone() if not (seated.is_outside or seated.member.is_paused)]
+    free = [
+        seated
+        for seated in roster.everyone()
+        if not (seated.is_outside or seated.member.is_paused or seated.member.slug in running)
+    ]
     for seated in random.sample(free, len(free)):
         decks = [deck for deck in DECKS if (seated.member.slug, challenge_of_deck(deck)) not in held]
         latest = unjudged_sides(seated).filter(item__deck__in=decks).order_by("-pk")

@@ -91,4 +91,4 @@ def _condition(seated: Seated, used: int, holds: Holds) -> Json:
 
 
 def _backfill(backfill: Backfill | None) -> Json | None:
-    return backfill and {"state": backfill.state, "done": backfill.done, "total": backfill.total}
+    return {"state": backfill.state, "done": backfill.done, "total": backfill.total} if backfill else None

@@ -89,4 +89,4 @@ def warm_judges() -> None:
     for medium in playing.values_list("medium", flat=True).distinct():
         if abs(clock.now() - _warmed_at.get(medium, 0)) >= _WARM_AGAIN_SECONDS:
             _warmed_at[medium] = clock.now()
-            warming.warm_up.apply_async([records.challenge_in(medium)], expires=_WARM_AGAIN_SECONDS)
+            warming.warm_up.apply_async((records.challenge_in(medium),), expires=_WARM_AGAIN_SECONDS)

@@ -7,6 +7,14 @@ from tests.support.services import postgres, redis_server
 from tests.support.site import TURINGGAME, Process, Site, eventually, site_env
 
 
+@pytest.fixture(scope="package", autouse=True)
+def _one_judge():
+    """It needs no model, so its verdicts come offline too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TURINGGAME_JUDGES", "ngram")
+        yield
+
+
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, request):
     """Two web processes and a worker, started at once on an empty PostgreSQL and a real Redis."""

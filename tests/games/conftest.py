@@ -7,9 +7,18 @@ from agents.models import AgentVersion
 from games.duels import tasks as duel_tasks
 from games.leaderboard import tasks as board_tasks
 from games.live import matchmaking, tasks, witnesses
+from judges import bench
+from judges.ngram.judge import NgramJudge
 from tests.support.inside import Coin, Inside
 from tests.support.players import Player
 from turinggame import celery  # noqa: F401  The tasks must belong to the app before they are patched.
+
+
+@pytest.fixture(autouse=True)
+def _one_judge(monkeypatch):
+    """It reads text, and needs no model. A test of other judges seats its own."""
+    judges = (NgramJudge(),)
+    monkeypatch.setattr(bench, "installed", lambda: judges)
 
 
 @pytest.fixture

@@ -96,9 +96,11 @@ def _own_data_folder(held: ExitStack) -> None:
 def _prepare(listener: socket.socket, held: ExitStack) -> uvicorn.Server:
     from agents import roster
     from agents.voice import site
+    from games.bench.roster import check_setting
     from games.recorded.packs.shipped import install_shipped
     from turinggame import celery
 
+    check_setting()
     _allow_many_sockets()
     roster.sync_builtins()
     install_shipped()

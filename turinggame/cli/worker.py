@@ -20,8 +20,10 @@ def run(args: argparse.Namespace) -> None:
         raise SetupError("--threads must be 1 or more.")
     open_database()
     check_redis()
+    from games.bench.roster import check_setting
     from turinggame.celery import app
 
+    check_setting()
     print("The worker is running. Ctrl-C stops it.", flush=True)
     # Threads work on Windows too, and long computation has a child process of its own.
     options = ["--pool=threads", f"--concurrency={args.threads}", f"--hostname={new_id()}@%h"]
