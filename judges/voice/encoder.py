@@ -8,7 +8,7 @@ from turinggame.core.models.catalogue import Model
 from turinggame.core.speech.catalogue import ENCODERS, TINY
 
 SETTING = "TURINGGAME_VOICE_ENCODER"
-DEFAULT = "whisper-tiny:block1,wav2vec2-base:block2"
+DEFAULT = "whisper-tiny:block1"
 
 _MODELS = {model.slug.removeprefix("encoder-"): model for model in ENCODERS}
 # The channels of each layer.

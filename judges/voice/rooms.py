@@ -1,4 +1,4 @@
-"""Puts noise behind a voice before the pipeline hears it, as a room does. People and machines get the same."""
+"""Puts noise behind a voice before the pipeline hears it, for people and machines alike."""
 
 from collections.abc import Callable
 from dataclasses import replace

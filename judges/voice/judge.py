@@ -1,0 +1,139 @@
+"""The voice judge: gives a verdict on how speaker B sounds, or declines to."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from judges import weights as weights_file
+from judges.exhibits import Speech
+from judges.learning import Example
+from judges.protocol import PROTOCOL_VERSION, Abstention, Highlight, Opinion
+from judges.voice import models
+from judges.voice.encoder import SETTING, Encoder
+from turinggame.core import config
+from turinggame.core.answers import SPEECH
+from turinggame.core.errors import Invalid, SetupError
+
+if TYPE_CHECKING:
+    from judges.voice.head import Head
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
+
+# Rises with any change to this package that could alter an answer from the same weights.
+_CODE_VERSION = 1
+# It was calibrated on a few corpora, none of players, which cannot vouch for more than 97%.
+_MOST_LOG_ODDS = math.log(97 / 3)
+_MOST_HIGHLIGHTS = 3
+
+
+class VoiceJudge:
+    protocol = PROTOCOL_VERSION
+    slug = "voice"
+    name = "Voice judge"
+    about = "Listens to the sound of a voice, not its words, for the marks that speech synthesis leaves."
+    takes = (SPEECH.name,)
+
+    def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
+        self._weights = weights
+
+    @cached_property
+    def card(self) -> dict[str, Any]:
+        return weights_file.read_card(self._weights)
+
+    @property
+    def version(self) -> str:
+        return f"{_CODE_VERSION}-{self.card['digest'][:10]}"
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """The one that the weights were trained on. Raises SetupError where the setting names another."""
+        if self.card.get("judge") != self.slug or not isinstance(self.card.get("encoder"), str):
+            raise SetupError(f"{self._weights} does not hold a voice judge's weights.")
+        own = Encoder.named(self.card["encoder"])
+        if config.text(SETTING) and (chosen := Encoder.chosen()) != own:
+            raise SetupError(
+                f"The weights in {self._weights} were trained on {own.name}, but {SETTING} is {chosen.name}."
+                " Unset it, or train weights for it with `turinggame train --judge voice`."
+            )
+        return own
+
+    @cached_property
+    def _head(self) -> "Head":
+        from judges.voice.head import Head
+
+        encoder, arrays = self.encoder, weights_file.read_arrays(self._weights)
+        shapes = dict.fromkeys(("mean", "scale", "weights"), (encoder.size,)) | {"scalars": (3,)}
+        if {name: array.shape for name, array in arrays.items()} != shapes:
+            raise SetupError(f"The weights in {self._weights} do not fit their encoder, {encoder.name}.")
+        return Head.of(arrays)
+
+    def judge(self, speech: Speech) -> Opinion | Abstention:
+        from judges.voice.features import frames_of
+        from judges.voice.language import foreign_language
+        from judges.voice.windows import windows_of
+
+        head, windows = self._head, windows_of(speech)
+        if not windows:
+            return Abstention("They said too little aloud to judge.")
+        models.require_libraries()
+        if foreign_language(speech):
+            return Abstention("That did not sound like English, the only language this judge knows.")
+        moments, heard = [], sum(window.seconds for window in windows)
+        for window in windows:
+            parts = round(window.seconds)
+            length = window.seconds / parts
+            for part, log_odds in enumerate(head.over_time(frames_of(window, self.encoder), parts).tolist()):
+                start, end = (round(window.start + at * length, 2) for at in (part, part + 1))
+                moments.append(Highlight(window.turn, start, end, log_odds * length / heard))
+        return _opinion(moments, is_one_turn=len(speech.spoken_by("B")) == 1)
+
+    def with_weights(self, weights: Path) -> "VoiceJudge":
+        return VoiceJudge(weights)
+
+    def learn(self, examples: Sequence[Example], out: Path) -> None:
+        import numpy as np
+
+        from judges.voice.features import features
+        from judges.voice.head import equal_shares, refit
+
+        spoken = ((each, each.exhibit) for each in examples if isinstance(each.exhibit, Speech))
+        found = ((each, features(speech, self.encoder)) for each, speech in spoken)
+        heard = [(each, vector) for each, vector in found if vector is not None]
+        human = [each.human for each, _ in heard]
+        if len(set(human)) < 2:
+            raise Invalid("The voice judge can learn only from speech of both people and machines.")
+        shares = equal_shares(human, [each.source for each, _ in heard])
+        head = refit(
+            self._head, np.array([vector for _, vector in heard]), np.array(human), shares, len(heard)
+        )
+        weights_file.write(
+            out, head.arrays, self.card | {"parent": self.card["digest"], "learnt": len(heard)}
+        )
+
+
+def chance_of(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(-_MOST_LOG_ODDS, min(_MOST_LOG_ODDS, log_odds))))
+
+
+def _opinion(moments: list[Highlight], is_one_turn: bool) -> Opinion:
+    """The moments' weights add up to the log odds."""
+    p_human = chance_of(sum(moment.weight for moment in moments))
+    kind, sign = ("a person", 1) if p_human >= 0.5 else ("a machine", -1)
+    heaviest = sorted(moments, key=lambda moment: -sign * moment.weight)[:_MOST_HIGHLIGHTS]
+    first = heaviest[0]
+    where = f"from {first.start:.0f} to {first.end:.0f} s" + (
+        "" if is_one_turn else f" into their turn {first.turn + 1}"
+    )
+    if abs(p_human - 0.5) < 0.15:
+        reason = f"It was close, but the sound of the voice {where} tipped it towards {kind}."
+    else:
+        reason = f"The voice sounded like {kind}'s, most of all {where}."
+    shown = sorted(
+        (each for each in heaviest if sign * each.weight > 0), key=lambda each: (each.turn, each.start)
+    )
+    return Opinion(
+        p_human, reason, highlights=tuple(replace(each, note=f"sounded like {kind}") for each in shown)
+    )
