@@ -12,9 +12,9 @@ from judges.text.reading import Reading
 if TYPE_CHECKING:
     from judges.style.model import Weighing
 
-_MOST_CUES, _MOST_SPOTS = 2, 3
+_MOST_CUES, _MOST_SPOTS = 3, 3
 # In log odds, and in standard deviations. Less is not worth naming.
-_LEAST_PULL, _LEAST_UNUSUAL = 0.1, 0.3
+_LEAST_PULL, _LEAST_UNUSUAL = 0.03, 0.3
 
 
 def explained(
@@ -24,13 +24,13 @@ def explained(
     words = [word for line in reading for word in line.words]
     places = Places(messages, [line.turn for line in reading for _ in line.words], words)
     pulls = (slope * weighing.word_pulls).tolist()
-    phrases = heaviest(words, pulls, towards_person=sign > 0)
-    highlights = places.of_phrases(phrases, pulls)
-    named = []
-    if phrases:
+    named, highlights = [], []
+    if sign * sum(pulls) >= _LEAST_PULL:
+        phrases = heaviest(words, pulls, towards_person=sign > 0)
+        highlights += places.of_phrases(phrases, pulls)
         quoted = ", ".join(f'"{phrase.typed}"' for phrase in phrases)
-        wording = max(sign * sum(pulls), sign * sum(each.weight for each in highlights))
-        named.append((wording, f"their wording ({quoted})"))
+        whose = "people's" if sign > 0 else "that of a machine it knows"
+        named.append((sign * sum(pulls), f"wording like {whose} ({quoted})"))
     starts = list(accumulate((len(line.words) for line in reading), initial=0))
     cues = zip(CUES, weighing.habits.tolist(), (slope * weighing.habit_pulls).tolist(), strict=True)
     telling = [each for each in cues if sign * each[2] >= _LEAST_PULL and abs(each[1]) >= _LEAST_UNUSUAL]

@@ -1,8 +1,4 @@
-"""Fits the style judge, with any corpora left out.
-
-A free fit learns to tell the corpora apart, and does no better than chance on a new one. So the habits keep
-close to equal weights, and a word counts only as far as the corpora of each kind agree on it.
-"""
+"""Fits the style judge, with any corpora left out."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from judges.style.cues import CUES
-from judges.style.model import Model, habits, measure, wording_table
+from judges.style.model import Model, habits, measure
+from judges.style.recognising import Recogniser, profile
+from judges.style.wording import SLOTS, table_of
 from judges.text.calibration import UNCALIBRATED, Flags, Floats
 from judges.text.folds import Folds
 from judges.text.logistic import regress
@@ -18,24 +16,17 @@ from judges.text.windows import from_sources
 from judges.training.sources import Source
 
 _WINDOWS_A_CORPUS = 900
+# A free fit learns to tell the corpora apart, so the habits are held close to equal weights.
 _HABIT_WEIGHT, _HABIT_PENALTY = 0.22, 3.0
-# The standard deviation of the wording's part in the score. More helps on known machines, less on new ones.
-WORDING_WEIGHT = 0.5
-_LEAST_USE, _LEAST_DISAGREEMENT = 2e-4, 1e-3
 
 
 class Trainer:
-    def __init__(self, sources: Sequence[Source], wording_weight: float = WORDING_WEIGHT) -> None:
+    def __init__(self, sources: Sequence[Source]) -> None:
         self._windows = windows = from_sources(sources, _WINDOWS_A_CORPUS)
-        self._wording_weight = wording_weight
-        self._measured = measure(windows.readings)
-        self._wording = wording_table(windows.readings)
-        groups = sorted(set(zip(windows.corpus.tolist(), windows.human.tolist(), strict=True)))
-        self._uses = {
-            (corpus, human): np.sqrt(self._wording[own].mean(axis=0) + _LEAST_USE)
-            for corpus, human in groups
-            for own in [(windows.corpus == corpus) & (windows.human == human)]
-        }
+        windows.require_both_kinds()
+        self._measured, self._wording = measure(windows.readings), table_of(windows.readings)
+        names, self._firsts = np.unique(windows.source, return_index=True)
+        self._profiles = np.array([profile(self._wording[windows.source == name]) for name in names])
         self._folds = Folds(windows, self._fit, self._score)
 
     def without(self, corpora: Iterable[str] = ()) -> Model:
@@ -43,30 +34,21 @@ class Trainer:
         return replace(model, calibration=calibration)
 
     def _fit(self, rows: Flags) -> Model:
-        weight, measured = self._windows.weights(rows), self._measured[rows]
+        weight, measured, human = self._windows.weights(rows), self._measured[rows], self._windows.human
         usual = weight @ measured
         spread = np.sqrt(weight @ (measured - usual) ** 2) + 1e-3
         table = habits(measured, usual, spread)
+        middle = weight @ table
         equal = _HABIT_WEIGHT * np.array([1 if cue.is_human else -1 for cue in CUES])
-        middle = float(weight @ table @ equal)
-        change, _ = regress(table, self._windows.human[rows], weight, _HABIT_PENALTY, table @ equal - middle)
-        slots = self._agreed_weights(set(self._windows.corpus[rows].tolist()))
-        scores = (self._wording @ slots)[rows]
-        scale = self._wording_weight / np.sqrt(weight @ (scores - weight @ scores) ** 2)
-        intercept = -float(weight @ (table @ (equal + change) + scale * scores))
-        return Model(usual, spread, equal + change, scale * slots, intercept, UNCALIBRATED)
-
-    def _agreed_weights(self, corpora: set[str]) -> Floats:
-        """The gap in a slot's use between people and machines, over how much each kind's corpora differ."""
-        people, machines = (
-            np.array(
-                [use for (corpus, human), use in self._uses.items() if human == kind and corpus in corpora]
-            )
-            for kind in (True, False)
+        weights = (
+            equal + regress(table - middle, human[rows], weight, _HABIT_PENALTY, (table - middle) @ equal)[0]
         )
-        ours, theirs = people.mean(axis=0), machines.mean(axis=0)
-        disagreement = people.var(axis=0) + machines.var(axis=0) + _LEAST_DISAGREEMENT
-        return (ours - theirs) / (ours + theirs) / disagreement
+        people = self._wording[rows & human]
+        machines = self._profiles[(rows & ~human)[self._firsts]]
+        recogniser = Recogniser.fitted(profile(people), machines, people, weight[human[rows]])
+        return Model(
+            usual, spread, weights, recogniser, np.zeros(SLOTS), -float(middle @ weights), UNCALIBRATED
+        )
 
     def _score(self, model: Model, rows: Flags) -> Floats:
         return model.scores(self._measured[rows], self._wording[rows])

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from judges.style.cues import CUES
-from judges.style.wording import SLOTS, slots_of
+from judges.style.recognising import Recogniser
+from judges.style.wording import SLOTS, table_of, uses_in
 from judges.text.calibration import Calibration, Floats
-from judges.text.reading import Reading, count_words
+from judges.text.reading import Reading
 from judges.text.windows import Windows
 
 _ONE_SIDED = np.array([cue.less is None for cue in CUES])
 # In standard deviations.
 _MOST_UNUSUAL, _LEAST_EXCESS, _EXCESS_GAIN = 3, 0.3, 1.5
-# The habits are scaled down for the penalty, so that the site's examples mostly teach wording.
-_SITE_PENALTY, _SITE_HABIT_SCALE = 0.1, 0.05
+# Scales for the penalty, so that the site's examples mostly teach wording.
+_SITE_PENALTY, _SITE_HABIT_SCALE, _SITE_SLOT_SCALE = 0.1, 0.05, 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Model:
     usual: Floats
     spread: Floats
     habit_weights: Floats
+    recogniser: Recogniser
+    # Zero until the site teaches it.
     slot_weights: Floats
     intercept: float
     calibration: Calibration
@@ -46,6 +49,12 @@ class Model:
             arrays["usual"],
             arrays["spread"],
             arrays["habit_weights"].reshape(len(CUES)),
+            Recogniser(
+                arrays["people"].astype(np.float32),
+                arrays["machines"].astype(np.float32),
+                arrays["usual_likeness"],
+                arrays["likeness_spread"],
+            ),
             arrays["slot_weights"].reshape(SLOTS).astype(float),
             float(arrays["intercept"]),
             Calibration.from_array(arrays["calibration"]),
@@ -56,6 +65,10 @@ class Model:
             "usual": self.usual,
             "spread": self.spread,
             "habit_weights": self.habit_weights,
+            "people": self.recogniser.people.astype(np.float16),
+            "machines": self.recogniser.machines.astype(np.float16),
+            "usual_likeness": self.recogniser.usual_likeness,
+            "likeness_spread": self.recogniser.likeness_spread,
             "slot_weights": self.slot_weights.astype(np.float16),
             "intercept": np.array(self.intercept),
             "calibration": self.calibration.to_array(),
@@ -63,14 +76,13 @@ class Model:
 
     def scores(self, measured: Floats, wording: Any) -> Floats:
         of_habits = habits(measured, self.usual, self.spread) @ self.habit_weights
-        return of_habits + wording @ self.slot_weights + self.intercept
+        return of_habits + self.recogniser.scores(wording) + wording @ self.slot_weights + self.intercept
 
     def weigh(self, reading: Reading) -> Weighing:
         found = habits(measure([reading]), self.usual, self.spread)[0]
         habit_pulls = found * self.habit_weights
-        slots, values, firsts, lasts = _uses(reading)
-        halves, words = values * self.slot_weights[slots] / 2, count_words(reading)
-        word_pulls = np.bincount(firsts, halves, words) + np.bincount(lasts, halves, words)
+        uses = uses_in(reading)
+        word_pulls = uses.by_word(self.recogniser.pulls(uses) + uses.shares * self.slot_weights[uses.slots])
         score = self.intercept + habit_pulls.sum() + word_pulls.sum()
         return Weighing(float(score), found, habit_pulls, word_pulls)
 
@@ -80,16 +92,16 @@ class Model:
         from judges.text.logistic import lesson
 
         windows.require_both_kinds()
-        measured, wording = measure(windows.readings), wording_table(windows.readings)
+        measured, wording = measure(windows.readings), table_of(windows.readings)
         scaled = _SITE_HABIT_SCALE * habits(measured, self.usual, self.spread)
-        table = sparse.hstack([wording, scaled], format="csr")
+        table = sparse.hstack([_SITE_SLOT_SCALE * wording, scaled], format="csr")
         change, shift = lesson(
             table, self.scores(measured, wording), windows, self.calibration, _SITE_PENALTY
         )
         return replace(
             self,
             habit_weights=self.habit_weights + _SITE_HABIT_SCALE * change[SLOTS:],
-            slot_weights=self.slot_weights + change[:SLOTS],
+            slot_weights=self.slot_weights + _SITE_SLOT_SCALE * change[:SLOTS],
             intercept=self.intercept + shift,
         )
 
@@ -101,18 +113,3 @@ def measure(readings: Sequence[Reading]) -> Floats:
 def habits(measured: Floats, usual: Floats, spread: Floats) -> Floats:
     unusual = ((measured - usual) / spread).clip(-_MOST_UNUSUAL, _MOST_UNUSUAL)
     return np.where(_ONE_SIDED, _EXCESS_GAIN * (unusual - _LEAST_EXCESS).clip(0), unusual)
-
-
-def wording_table(readings: Sequence[Reading]) -> Any:
-    from scipy import sparse
-
-    slots, values, _, _ = zip(*map(_uses, readings), strict=True)
-    rows = np.repeat(np.arange(len(readings)), [len(each) for each in slots])
-    return sparse.csr_array((np.concatenate(values), (rows, np.concatenate(slots))), (len(readings), SLOTS))
-
-
-def _uses(reading: Reading) -> tuple[Any, Floats, Any, Any]:
-    """Each use of a slot, with its share of the slot's value. The values are equal, and of length one."""
-    slots, firsts, lasts = np.array(slots_of(reading)).T
-    _, which, counts = np.unique(slots, return_inverse=True, return_counts=True)
-    return slots, 1 / np.sqrt(len(counts)) / counts[which], firsts, lasts

@@ -24,8 +24,8 @@ from turinggame.core.answers import CONVERSATION
 from turinggame.core.transcript import Message, Transcript
 
 _TARGET = 0.85
-# No one read these corpora, or a score on them, until the features and settings were fixed.
-_SEALED = frozenset({"Flan-T5"})
+# No one read these corpora and sources, or a score on them, until the cues and settings were fixed.
+_SEALED = frozenset({"NPS Chat", "Flan-T5", "GPT-2", "ALICE", "Claude, the shipped pack"})
 _LEFT_OUT = "each corpus left out"
 _LENGTH = "A chat is the witness's first 4 to 8 messages."
 _KNOWN = "new speakers and chats of the corpora that it was trained on"
@@ -63,13 +63,16 @@ def style_trials(sources: Sequence[Source]) -> list[Trial]:
 
     chats = openings(sources, test_only=False)
     note = (
-        f"{_LENGTH} The threshold and calibration are fitted inside each fold. The features and penalty "
-        "were chosen with these folds in view, but for the sealed corpora, so the figure flatters."
+        f"{_LENGTH} The threshold and calibration are fitted inside each fold. The cues, their directions and "
+        "the settings were chosen with these folds in view, but for the sealed sources, so it flatters."
     )
     found = [_headline("style", _LEFT_OUT, outcomes(chats, without), note)]
-    if sealed := [chat for chat in chats if chat.corpus in _SEALED]:
-        note = f"{' and '.join(sorted(_SEALED))}: left out together, and unread until the design was fixed."
-        found.append(_trial("style", "sealed corpora", outcomes(sealed, lambda _: without(*_SEALED)), note))
+    if sealed := [source for source in sources if {source.corpus, source.name} & _SEALED]:
+        absent = sorted({source.corpus for source in sealed})
+        said = outcomes(openings(sealed, test_only=False), lambda _: without(*absent))
+        names = "; ".join(source.name for source in sealed)
+        note = f"Their corpora are left out together. None of these had a say in the design: {names}."
+        found.append(_trial("style", "sealed sources", said, note))
     for how, retype in _RETYPED.items():
         found.append(_trial("style", f"{_LEFT_OUT}, {how}", outcomes(chats, without, retype)))
     known = outcomes(_of_known(sources), lambda _: without())
@@ -106,7 +109,9 @@ def shuffled_trial(sources: Sequence[Source]) -> Trial:
     mixed = shuffled(sources)
     ask = _ask(partial(judge_messages, Trainer(mixed).without()))
     said = outcomes(_of_known(mixed), lambda _: ask)
-    return _trial("style", "labels shuffled", said, "There is nothing to learn, so it should score near 0.5.")
+    return _trial(
+        "style", "labels shuffled", said, "Shuffled in training and in scoring, so it should score near 0.5."
+    )
 
 
 def _of_known(sources: Sequence[Source]) -> list[Opening]:

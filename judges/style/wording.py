@@ -1,9 +1,15 @@
 """The words and pairs of words in a chat, as numbered slots. The weights hold no one's words."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any, NamedTuple
 from zlib import crc32
 
+import numpy as np
+from numpy.typing import NDArray
+
+from judges.text.calibration import Floats
 from judges.text.english import UNKNOWN, rank
 from judges.text.reading import Reading
 
@@ -14,10 +20,25 @@ _ENDINGS = ("ing", "ed", "ly", "s")
 _OF_THE_GAME = frozenset(
     {"bot", "bots", "robot", "ai", "machine", "computer", "program", "human", "person", "real", "0", "old"}
 )
+# As if so many slots had been read that say nothing, so that a short chat is not an extreme one.
+_SLOTS_ASSUMED = 20
 
 
-def slots_of(reading: Reading) -> list[tuple[int, int, int]]:
-    """Each word's and each pair's slot, with the places in the whole chat of its first and last word."""
+class Uses(NamedTuple):
+    """For each use of a slot: its share of the chat, and the places of its first and last word."""
+
+    slots: NDArray[np.integer]
+    shares: Floats
+    firsts: NDArray[np.integer]
+    lasts: NDArray[np.integer]
+
+    def by_word(self, values: Floats) -> Floats:
+        words = self.lasts.max() + 1
+        return np.bincount(self.firsts, values / 2, words) + np.bincount(self.lasts, values / 2, words)
+
+
+def uses_in(reading: Reading) -> Uses:
+    """A slot has the same share of a chat however often it is used."""
     found, before = [], 0
     for line in reading:
         tokens = ["<", *map(_token, line.bare), ">"]
@@ -28,7 +49,18 @@ def slots_of(reading: Reading) -> list[tuple[int, int, int]]:
             for at, (first, second) in enumerate(pairwise(tokens), before)
         ]
         before = last + 1
-    return found
+    slots, firsts, lasts = np.array(found).T
+    _, which, counts = np.unique(slots, return_inverse=True, return_counts=True)
+    return Uses(slots, 1 / (len(counts) + _SLOTS_ASSUMED) / counts[which], firsts, lasts)
+
+
+def table_of(readings: Sequence[Reading]) -> Any:
+    """A sparse row of shares for each chat."""
+    from scipy import sparse
+
+    slots, shares, _, _ = zip(*map(uses_in, readings), strict=True)
+    rows = np.repeat(np.arange(len(readings)), [len(each) for each in slots])
+    return sparse.csr_array((np.concatenate(shares), (rows, np.concatenate(slots))), (len(readings), SLOTS))
 
 
 @lru_cache(maxsize=50_000)

@@ -26,19 +26,21 @@ class Windows:
     readings: Sequence[Reading]
     human: Flags
     corpus: NDArray[np.str_]
+    source: NDArray[np.str_]
     words: Floats
 
     @classmethod
-    def of(cls, labelled: Iterable[tuple[Sequence[str], bool, str]]) -> "Windows":
-        """From B's messages, the label and the corpus. What a judge would abstain on is dropped."""
-        readings, human, corpus = [], [], []
-        for messages, is_human, name in labelled:
+    def of(cls, labelled: Iterable[tuple[Sequence[str], bool, str, str]]) -> "Windows":
+        """From B's messages, the label, the corpus and the source. What a judge would abstain on is dropped."""
+        readings, human, corpora, sources = [], [], [], []
+        for messages, is_human, corpus, source in labelled:
             if not isinstance(reading := read(messages), Abstention):
                 readings.append(reading)
                 human.append(is_human)
-                corpus.append(name)
+                corpora.append(corpus)
+                sources.append(source)
         words = np.array([count_words(reading) for reading in readings], float)
-        return cls(readings, np.array(human, bool), np.array(corpus, str), words)
+        return cls(readings, np.array(human, bool), np.array(corpora, str), np.array(sources, str), words)
 
     def without(self, corpora: Iterable[str]) -> Flags:
         return ~np.isin(self.corpus, list(corpora))
@@ -63,7 +65,7 @@ def from_sources(sources: Sequence[Source], most_a_corpus: int) -> Windows:
     """Of the training parts alone. The sources of one corpus and kind share its windows equally."""
     peers = Counter((source.corpus, source.human) for source in sources)
     return Windows.of(
-        (messages, source.human, source.corpus)
+        (messages, source.human, source.corpus, source.name)
         for source in sources
         for messages in _draw(source, -(-most_a_corpus // peers[source.corpus, source.human]))
     )
@@ -71,7 +73,7 @@ def from_sources(sources: Sequence[Source], most_a_corpus: int) -> Windows:
 
 def from_examples(examples: Sequence[Example]) -> Windows:
     return Windows.of(
-        (example.exhibit.said_by("B"), example.human, example.source)
+        (example.exhibit.said_by("B"), example.human, example.source, example.source)
         for example in examples
         if isinstance(example.exhibit, Transcript)
     )

@@ -18,7 +18,7 @@ def save(path: Path, model: Model, sources: Sequence[Source], scores: Scores) ->
 
 def provenance(sources: Sequence[Source]) -> dict[str, Any]:
     return {
-        "corpora": sorted({source.corpus_slug for source in sources}),
+        "corpora": sorted({source.corpus_slug for source in sources if source.of("fit")}),
         "sources": [_described(source) for source in sources],
     }
 
