@@ -10,6 +10,7 @@ from PIL import Image, ImageColor
 from judges.benchmark.local.folds import Floats, Indices
 from judges.benchmark.pairing import Pair
 from turinggame.core import pictures
+from turinggame.core.answers import Stimulus
 from turinggame.core.errors import Invalid
 
 _SIDE = 64
@@ -26,7 +27,7 @@ _EVERYDAY = {"brown": "saddlebrown"}
 def histograms(pairs: Sequence[Pair]) -> tuple[Floats, list[str]]:
     """A row of length one for each picture, or of zeros where there is none; and a note on those."""
     with ThreadPoolExecutor(4) as threads:
-        rows = np.array(list(threads.map(_histogram_of, pairs)))
+        rows = np.array(list(threads.map(histogram, [pair.stimulus for pair in pairs])))
     absent = int((~rows.any(axis=1)).sum())
     note = f"{absent} of the {len(pairs)} pictures could not be had, so there the word was judged alone."
     return rows, [note] if absent else []
@@ -51,11 +52,11 @@ def _bin_named(word: str) -> int | None:
     return None
 
 
-def _histogram_of(pair: Pair) -> Floats:
-    if pair.stimulus.picture is None:
+def histogram(stimulus: Stimulus) -> Floats:
+    if stimulus.picture is None:
         return np.zeros(BINS)
     try:
-        picture = pictures.decode(pair.stimulus.picture())
+        picture = pictures.decode(stimulus.picture())
     except (Invalid, OSError):
         return np.zeros(BINS)
     bins = _bins(picture.convert("RGB").resize((_SIDE, _SIDE), reducing_gap=2))

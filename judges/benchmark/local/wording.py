@@ -9,6 +9,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from turinggame.core.models.embedding import Vectors
 
+NGRAMS = ({"analyzer": "char", "ngram_range": (1, 4)}, {"token_pattern": r"\S+", "ngram_range": (1, 2)})
+
 _WORD = re.compile(r"\w+")
 _MOST_NGRAMS = 100_000
 
@@ -16,8 +18,7 @@ _MOST_NGRAMS = 100_000
 def ngrams(texts: Sequence[str]) -> sparse.csr_matrix:
     """Of characters and of words, with the start and the end marked. No label is used."""
     marked = [f"^ {text} $" for text in texts]
-    kinds = ({"analyzer": "char", "ngram_range": (1, 4)}, {"token_pattern": r"\S+", "ngram_range": (1, 2)})
-    counters = [TfidfVectorizer(sublinear_tf=True, max_features=_MOST_NGRAMS, **kind) for kind in kinds]
+    counters = [TfidfVectorizer(sublinear_tf=True, max_features=_MOST_NGRAMS, **kind) for kind in NGRAMS]
     return sparse.hstack([counter.fit_transform(marked) for counter in counters], "csr")
 
 

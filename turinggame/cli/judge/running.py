@@ -13,7 +13,7 @@ from turinggame.cli.judge.judging import Sitting
 from turinggame.core.answers import CHALLENGES, SPEECH
 from turinggame.core.errors import Invalid
 
-_ZERO_SHOT = {
+_ZERO_SHOT: dict[str, object] = {
     "judge": ZERO_SHOT,
     "name": "Zero-shot judge",
     "version": None,

@@ -1,0 +1,1 @@
+"""Trained judges of one answer to a task: a word, a caption, a colour, objects or gaze."""
