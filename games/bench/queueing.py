@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from celery.exceptions import OperationalError as BrokerError
 from django.db.models import QuerySet
 
 from games.bench import roster
@@ -62,8 +63,13 @@ def _queue(docket: Docket[Any], due: QuerySet[Any], most: int, now: datetime) ->
         if due.filter(pk__in=ids, times_queued=times).update(
             times_queued=times + 1, queue_at=later, claim=""
         ):
-            for pk in ids:
-                docket.queue(pk)
+            try:
+                for pk in ids:
+                    docket.queue(pk)
+            except BrokerError:
+                # They go as soon as it is back, however long it has been away.
+                docket.waiting(pk__in=ids, claim="").update(times_queued=times, queue_at=now)
+                raise
     return len(rows)
 
 

@@ -33,7 +33,7 @@ class Origin:
     seat: str | None = None
     side: int | None = None
     source: int | None = None
-    # What a judge's card might call it: its pack, its source in that pack, or a built-in agent's slug.
+    # What a judge's card might call it.
     corpora: tuple[str, ...] = ()
 
     def is_among(self, taught: Taught, card: Mapping[str, Any]) -> bool:
@@ -43,13 +43,8 @@ class Origin:
             or self.seat in taught.seats
             or self.side in taught.sides
             or self.source in taught.sources
-            or not _plain(self.corpora).isdisjoint(_plain(_corpora_in(card)))
+            or not _plain(self.corpora).isdisjoint(_plain(card.get("corpora", ())))
         )
-
-
-def _corpora_in(card: Mapping[str, Any]) -> list[str]:
-    """The n-gram judge's card is older than `corpora`, and names its sources instead."""
-    return card.get("corpora") or [source["name"] for source in card.get("sources", ())]
 
 
 def _plain(names: Iterable[str]) -> set[str]:

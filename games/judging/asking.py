@@ -20,6 +20,7 @@ from games.recorded.models import Item, Side
 from games.rules.formats import ALL_FORMATS
 from judges.protocol import taken_by
 from turinggame.core import clock
+from turinggame.core.answers import SPEECH
 
 TRICKLE_SECONDS = 120
 
@@ -28,7 +29,7 @@ _SIDES_A_TRICKLE = 40
 _trickle_from = time.monotonic() + 300
 
 # In some spoken dialogues, A is only there to ask.
-_IS_JUDGED = ~Q(speaker="A", item__answer__has_key="b_only")
+_IS_JUDGED = ~Q(speaker="A", item__deck=SPEECH.name, item__answer__has_key="b_only")
 
 
 def for_dealt(item: Item, deck: str) -> None:

@@ -3,7 +3,7 @@
 from celery import shared_task
 from django.db.models import Q, QuerySet
 
-from games.bench import lanes, queueing
+from games.bench import corpora, lanes, queueing
 from games.bench.docket import Docket
 from games.bench.teaching import Origin
 from games.judging import exhibits
@@ -39,13 +39,13 @@ class ItemDocket(Docket[ItemVerdict]):
 
     def origin(self, row: ItemVerdict) -> Origin:
         side, source, pack = row.side, row.side.source, row.side.item.pack
-        corpora = [pack.slug, source_id(source.key)] if pack and source.pack_id else []
-        if source.agent and source.owner_id is None:
-            corpora.append(source.agent.agent.slug)
+        names = corpora.of_pack(pack.slug, source_id(source.key)) if pack and source.pack_id else ()
+        if source.agent:
+            names += corpora.of_agent(source.agent, is_spoken=side.item.deck in SPOKEN)
         agent = source.agent.agent_id if source.agent else None
         # An agent's side names its owner, who wrote none of it.
         user = None if agent else side.author_id
-        return Origin(user, agent, side.seat_id, side.pk, source.pk, tuple(corpora))
+        return Origin(user, agent, side.seat_id, side.pk, source.pk, names)
 
     def is_erased(self, row: ItemVerdict) -> bool:
         return Item.objects.filter(sides=row.side_id, answer__isnull=True).exists()

@@ -5,7 +5,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.db.models import QuerySet
 
-from games.bench import lanes, queueing, warming
+from games.bench import corpora, lanes, queueing, warming
 from games.bench.docket import Docket
 from games.bench.models import Urgency
 from games.bench.teaching import Origin
@@ -13,6 +13,7 @@ from games.live import exhibits, records, topics
 from games.live.models import AiVerdict, Round, Seat
 from judges.exhibits import Exhibit
 from turinggame.core import clock
+from turinggame.core.answers import SPEECH
 
 WARM_SECONDS = 5
 
@@ -37,10 +38,8 @@ class RoundDocket(Docket[AiVerdict]):
         seat = row.witness
         if seat.agent is None:
             return Origin(user=seat.user_id, seat=seat.pk)
-        agent = seat.agent.agent
-        # An owner chooses their agent's slug, and could choose a corpus's.
-        corpora = () if hasattr(agent, "registration") else (agent.slug,)
-        return Origin(agent=agent.pk, seat=seat.pk, corpora=corpora)
+        names = corpora.of_agent(seat.agent, is_spoken=row.challenge == SPEECH.name)
+        return Origin(agent=seat.agent.agent_id, seat=seat.pk, corpora=names)
 
     def is_erased(self, row: AiVerdict) -> bool:
         return exhibits.is_erased(row.witness)

@@ -70,7 +70,9 @@ def site(request, source, environment, tmp_path_factory):
     pip = [*PIP, "--python", environment]
     output(*pip, "install", "--no-compile", "--constraint", source / "constraints.txt", wanted, cwd=folder)
     try:
-        with Site(folder / "home", [environment / "bin" / "turinggame"], PYTHONPATH="") as site:
+        # This judge needs no model, so its verdict comes offline.
+        settings = {"PYTHONPATH": "", "TURINGGAME_JUDGES": "ngram"}
+        with Site(folder / "home", [environment / "bin" / "turinggame"], **settings) as site:
             yield site
     finally:
         output(*pip, "uninstall", "--yes", "turinggame", cwd=folder)

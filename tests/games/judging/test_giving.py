@@ -1,6 +1,8 @@
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
+from celery.exceptions import OperationalError as BrokerError
 
 from games.bench import claims, giving, holds, queueing, roster, standing
 from games.bench.chamber import Died
@@ -67,6 +69,15 @@ def test_a_worker_that_stalls_past_its_lease_does_not_overwrite_the_one_that_too
     ai.answer = stalled
     tasks.give_ai_verdict(person.ai_verdicts.get().pk)
     assert person.ai_verdicts.get().reason == "Second to begin."
+
+
+def test_verdicts_go_as_soon_as_a_broker_is_back(broker, ai):
+    finished_round()
+    with patch.object(tasks.give_ai_verdict, "delay", side_effect=BrokerError):
+        for _ in range(5):
+            with pytest.raises(BrokerError):
+                broker.sweep(after=300)
+    assert len(broker.sweep()) == 2
 
 
 def test_a_verdict_that_keeps_killing_its_process_ends_as_failed(broker, ai):
@@ -277,5 +288,5 @@ def test_a_setting_can_leave_built_in_judges_off_the_bench_and_a_misspelt_one_is
     roster.check_setting()
     assert roster.judges_taking("conversation") == seated[1:]
     settings.JUDGES = ["second", "thrid"]
-    with pytest.raises(SetupError, match="'thrid'. The built-in judges are stand-in, second"):
+    with pytest.raises(SetupError, match=r"'thrid'\. The built-in judges are stand-in, second"):
         roster.check_setting()

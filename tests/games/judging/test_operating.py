@@ -163,7 +163,8 @@ def test_a_judge_keeps_its_row_under_a_new_name_and_a_removed_one_passes_nothing
 
 
 def test_a_judge_that_hears_is_on_the_voice_board_unless_it_trained_on_the_agent(broker, seated):
-    seated[:] = [StandIn("ear", ("speech",)), StandIn("knows-eliza", ("speech",), corpora=["eliza"])]
+    seated[:] = [StandIn("ear", ("speech",)), StandIn("knows-eliza", ("speech",), corpora=["ELIZA"])]
+    seated.append(StandIn("knows-its-voice", ("speech",), corpora=["piper"]))
     rated_round(medium="voice")
     broker.work()
     refit()

@@ -7,6 +7,8 @@ import pytest
 
 from agents.witness import WitnessError
 from games.live import matchmaking
+from judges import bench
+from tests.games.judging.making import StandIn
 from tests.games.live.test_swap import SECONDS, Judge, finish
 from tests.support.audio import speech
 from tests.support.players import strangers
@@ -20,6 +22,12 @@ FAULTS = {
     "fails": [HEY, HEY, *[WitnessError("The endpoint answered 400."), bytes(48_000)] * 9],
     "never speaks": [KeyError("audio")] * 9,
 }
+
+
+@pytest.fixture(autouse=True)
+def _a_judge_that_hears(monkeypatch):
+    judges = [StandIn(takes=("speech",))]
+    monkeypatch.setattr(bench, "installed", lambda: judges)
 
 
 class Listener(Judge):
