@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any
 
 from turinggame.core.transcript import Transcript
 
@@ -13,22 +12,15 @@ _MESSAGES_REMEMBERED = 3
 _SAMPLING = {"do_sample": True, "temperature": 0.8, "top_k": 40}
 _NAMES = {"A": "Sam", "B": "Alex"}
 
-Prompt = Callable[[Transcript, Any], str]
+Prompt = Callable[[Transcript], str]
 
 
-def as_log(chat: Transcript, _tokenizer: Any) -> str:
+def as_log(chat: Transcript) -> str:
     return f"A friendly online chat between two students who have just met.\n\n{_log(chat)}"
 
 
-def as_task(chat: Transcript, _tokenizer: Any) -> str:
+def as_task(chat: Transcript) -> str:
     return f"Write the next reply in this casual chat.\n\n{_log(chat)}"
-
-
-def as_turns(chat: Transcript, tokenizer: Any) -> str:
-    turns = [{"role": "system", "content": "You are Alex, a student chatting online. Keep replies short."}]
-    for message in chat.messages[-_MESSAGES_REMEMBERED:]:
-        turns.append({"role": "user" if message.speaker == "A" else "assistant", "content": message.text})
-    return str(tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True))
 
 
 def _log(chat: Transcript) -> str:
@@ -53,7 +45,7 @@ class LanguageModel:
         return [reply for batch in batches for reply in self._replies(batch)]
 
     def _replies(self, chats: Sequence[Transcript]) -> list[str]:
-        prompts = [self._prompt(chat, self._tokenizer) for chat in chats]
+        prompts = [self._prompt(chat) for chat in chats]
         given = self._tokenizer(prompts, return_tensors="pt", padding=True)
         made = self._model.generate(
             **given, **_SAMPLING, max_new_tokens=_MOST_TOKENS, pad_token_id=self._tokenizer.pad_token_id

@@ -41,23 +41,20 @@ def _model(name: str, corpus: str, repository: str, licence: str, prompt: neural
     told: dict[neural.Prompt, str] = {
         neural.as_log: "continuing the log of a chat between two students",
         neural.as_task: "told to write the next reply in a casual chat",
-        neural.as_turns: "told that it is a student chatting online, and to keep replies short",
     }
     card = Card(name, corpus, f"machine-written by {repository}, {told[prompt]}", licence, 0.08)
     return Bot(card, partial(neural.LanguageModel, repository, prompt), chats=84)
 
 
 _ALICE = "machine-written by ALICE, the ALICE A.I. Foundation's rules in the package python-aiml"
-_SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # One family is one corpus, so that leaving it out leaves no close relative in.
 BOTS = {
     "nltk-eliza": _nltk("eliza", "ELIZA"),
     **{f"nltk-{name}": _nltk(name, "NLTK bots") for name in ("iesha", "rude", "zen")},
     # Its replies quote rules that are under the GPL.
     "alice": Bot(Card("ALICE", "ALICE", _ALICE, "GPL", 0.12), Alice, chats=210, may_ship=False),
-    "gpt2": _model("GPT-2", "GPT-2", "openai-community/gpt2", "MIT", neural.as_log),
+    "distilgpt2": _model("DistilGPT2", "GPT-2", "distilbert/distilgpt2", "Apache-2.0", neural.as_log),
     "flan-t5-base": _model("Flan-T5 base", "Flan-T5", "google/flan-t5-base", "Apache-2.0", neural.as_task),
-    "smollm2-135m": _model("SmolLM2 135M", "local models", _SMOLLM, "Apache-2.0", neural.as_turns),
 }
 
 
