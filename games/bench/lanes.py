@@ -22,7 +22,7 @@ from turinggame.core.chores import first_line
 
 log = logging.getLogger(__name__)
 
-# Built-in judges think in these. The second gives way to it and to rounds, and leaves once the backlog is done.
+# Built-in judges think in these. The second is the backlog's, and leaves once that is done.
 FRONT, BACK = Chamber(niceness=3, idle_seconds=1800), Chamber(niceness=10, idle_seconds=15)
 
 _THREADS, _OUTSIDE_THREADS = 2, 4

@@ -8,7 +8,7 @@ import pytest
 from agents.witness import WitnessError
 from games.live import matchmaking
 from judges import bench
-from tests.games.judging.making import StandIn
+from tests.games.judging import making
 from tests.games.live.test_swap import SECONDS, Judge, finish
 from tests.support.audio import speech
 from tests.support.players import strangers
@@ -26,7 +26,7 @@ FAULTS = {
 
 @pytest.fixture(autouse=True)
 def _a_judge_that_hears(monkeypatch):
-    judges = [StandIn(takes=("speech",))]
+    judges = [making.StandIn(takes=("speech",))]
     monkeypatch.setattr(bench, "installed", lambda: judges)
 
 
