@@ -10,6 +10,7 @@ from judges.exhibits import Speech
 from judges.learning import Example
 from judges.splits import stable_fraction
 from judges.training import corpora as text_corpora
+from judges.training.sources import Source
 from judges.traits.tables import read_table
 from judges.voice import corpora as voice_corpora
 from turinggame.core.transcript import Transcript
@@ -42,6 +43,11 @@ def clips(data: Path) -> list[Example]:
 
 def may_be_fitted(example: Example) -> bool:
     return not (isinstance(example, text_corpora.Dialogue) and example.part == "test")
+
+
+def slug_of(corpus: str) -> str:
+    """As other judges' cards, and the packs, name it."""
+    return Source("", corpus, human=False, credit="", licence="", split="", share=0, chats=()).corpus_slug
 
 
 def key_of(transcript: Transcript) -> str:

@@ -19,7 +19,7 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 PRECOMPUTED = "precomputed"
 
 # Rises with any change to this package that could alter an answer from the same weights.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 
 
 class TraitJudge:
@@ -69,7 +69,7 @@ class TraitJudge:
             if not (given := [each for each in examples if challenge_of(each.exhibit) == challenge]):
                 continue
             sample = encoders.sample_of(given, self.card["encoder"], len(earlier.features.mean))
-            sample = sample.only(sample.is_ratable.any(axis=1))
+            sample = sample.only(sample.is_judged)
             # The verdict is fitted again whenever a trait is, and that takes both kinds.
             if sample.has_both_kinds:
                 taught, agreed = rating_fit.taught(earlier, sample)

@@ -5,12 +5,14 @@ import csv
 import json
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from agents.adapters.endpoint import Endpoint
+from agents.adapters import responses
+from agents.adapters.endpoint import Answer, Endpoint
 from agents.adapters.openai_api import ModelClient
 from agents.adapters.reasoning import without_reasoning
-from agents.adapters.turns import ChatMessage
 from agents.witness import WitnessError
 from judges.benchmark.zero_shot_calls import Calls, Dead, Unusable
 from judges.exhibits import Speech
@@ -20,6 +22,8 @@ from judges.traits.rubric import rubric
 from judges.traits.tables import id_of, read_table
 from judges.zeroshot.evidence import evidence_of
 from turinggame.core.errors import Invalid, SetupError
+from turinggame.core.outbound.client import GuardedClient
+from turinggame.core.outbound.results import CallFailed
 from turinggame.core.transcript import Transcript
 
 COLUMNS = ("id", "rated_by", *TRAITS)
@@ -71,7 +75,7 @@ def rate(
         raise SetupError(f"{cause} What was rated is in {out}: run it again to go on.") from None
 
 
-def _messages(exhibit: Transcript | Speech) -> list[ChatMessage]:
+def _messages(exhibit: Transcript | Speech) -> list[Any]:
     if isinstance(evidence := evidence_of(exhibit), Abstention):
         raise Invalid(evidence.reason)
     text = f"{evidence.text}\n{_CLOSING}"
@@ -81,12 +85,13 @@ def _messages(exhibit: Transcript | Speech) -> list[ChatMessage]:
 
 
 async def _ratings(
-    client: ModelClient, messages: list[ChatMessage], exhibit: Transcript | Speech, tries: int
+    client: ModelClient, messages: list[Any], exhibit: Transcript | Speech, tries: int
 ) -> dict[str, int]:
     temperature = _RETRY_TEMPERATURE if tries else 0
-    reply = await client.chat(messages, max_tokens=_TOKENS, temperature=temperature)
+    chat = partial(_chat_with_sound, client.endpoint) if isinstance(exhibit, Speech) else client.chat
+    reply = await chat(messages, max_tokens=_TOKENS, temperature=temperature)
     if reply.cut:
-        reply = await client.chat(messages, max_tokens=_REASONING_TOKENS, temperature=temperature)
+        reply = await chat(messages, max_tokens=_REASONING_TOKENS, temperature=temperature)
     try:
         ratings = {} if reply.fault else _ratings_in(without_reasoning(reply.text, reply.cut), exhibit)
     except WitnessError as error:
@@ -94,6 +99,22 @@ async def _ratings(
     if not ratings:
         raise Unusable(reply.fault or "The model's reply held no ratings from 1 to 5.")
     return ratings
+
+
+async def _chat_with_sound(endpoint: Endpoint, messages: list[Any], **sampling: Any) -> Answer:
+    """ModelClient would send the words and drop the sound."""
+    headers = {"Content-Type": "application/json"}
+    if endpoint.key:
+        headers["Authorization"] = f"Bearer {endpoint.key}"
+    body = json.dumps({"model": endpoint.model, "messages": messages, **sampling}).encode()
+    try:
+        client = GuardedClient(endpoint.base_url, endpoint.reach, headers)
+        response = await client.post("/chat/completions", body, endpoint.seconds)
+    except CallFailed as failure:
+        raise WitnessError(str(failure)) from None
+    if isinstance(reply := responses.read(response, endpoint.base_url), Answer):
+        return reply
+    raise reply.error(endpoint, sampling)
 
 
 def _ratings_in(reply: str, exhibit: Transcript | Speech) -> dict[str, int]:

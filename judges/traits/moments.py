@@ -40,18 +40,19 @@ _DELIGHT, _DISTRESS = ("delight", "cheer", "laughter"), ("distress",)
 
 
 def highlights(exhibit: Measured, scores: Sequence[TraitScore]) -> tuple[Highlight, ...]:
-    """Heaviest first. Every trait that scores under 3 has at least one, and its weight is negative."""
+    """Heaviest first. Every trait that scores under 3, or counts towards a machine, has a negative one."""
     found = []
     for score in scores:
         if score.score is None:
             continue
-        is_weak = score.score < MIDDLING or (score.contribution < 0 and score.score < MIDDLING + 0.5)
-        direction = -1 if is_weak else 1
         finder = _in_words if TRAITS[score.trait].applies_to_text else _in_sound
-        places = list(dict.fromkeys(finder(exhibit, score.trait, direction)))[:_MOST_A_TRAIT]
-        for place in places:
-            weight = direction * max(direction * score.contribution / len(places), _LEAST_WEIGHT)
-            found.append(replace(place, weight=round(weight, 3)))
+        # People score low on some traits too, so one may be weak and still count towards a person.
+        is_weak = score.score < MIDDLING or score.contribution < 0
+        for direction in [-1] * is_weak + [1] * (score.contribution > 0):
+            places = list(dict.fromkeys(finder(exhibit, score.trait, direction)))[:_MOST_A_TRAIT]
+            for place in places:
+                weight = direction * max(direction * score.contribution / len(places), _LEAST_WEIGHT)
+                found.append(replace(place, weight=round(weight, 3)))
     return (*sorted(found, key=lambda each: -abs(each.weight)), *_mismatches(exhibit))
 
 

@@ -82,7 +82,7 @@ class Objective:
         by_log = np.concatenate([(by_cut * layer.cuts).sum(axis=1), by_step * np.diff(layer.thresholds)])
         by_weight = (by_latent.T @ self._features)[self._sees] + self._ridge * free
         gradient = np.concatenate([by_weight, by_latent.sum(axis=0), by_log + _ANCHOR * logs])
-        return loss + (self._ridge * free @ free + _ANCHOR * logs @ logs) / 2, gradient
+        return loss + float(self._ridge * free @ free + _ANCHOR * logs @ logs) / 2, gradient
 
 
 def fit(features: Floats, counts: Floats, sees: Mask, ridge: float) -> Layer:

@@ -43,6 +43,7 @@ def from_features(features: Features, table: Table) -> dict[str, Sample]:
         )
     sample = Sample(
         features=values,
+        # Not the columns' own names, or a proxy could take one for a measure of ours.
         names=(PRECOMPUTED,) * values.shape[1],
         sees=np.ones((len(KEYS), values.shape[1]), bool),
         is_ratable=np.ones((len(values), len(KEYS)), bool),
@@ -74,20 +75,27 @@ def from_files(
     samples = {}
     for challenge, by_key in examples.items():
         sample = encoders.sample_of([*by_key.values()], encoder)
-        is_judged = sample.is_ratable.any(axis=1)
-        for key in np.array([*by_key])[~is_judged]:
+        for key in np.array([*by_key])[~sample.is_judged]:
             warn(f"{label(key)} is left out. B says too little in it, or it is not English.")
-        samples[challenge] = sample.only(is_judged)
+        samples[challenge] = sample.only(sample.is_judged)
     return samples
 
 
-def train(samples: Mapping[str, Sample], encoder: str, out: Path, *, by_source: bool) -> dict[str, Result]:
+def train(
+    samples: Mapping[str, Sample],
+    encoder: str,
+    out: Path,
+    *,
+    by_source: bool,
+    columns: list[str] | None = None,
+) -> dict[str, Result]:
     """The weights are fitted on everything. The outcomes are from folds that split no speaker."""
     # The paper's verdict takes weights of either sign. A judge that explains itself must not.
     is_monotone = encoder != PRECOMPUTED
     results = {name: _result(sample, by_source, is_monotone) for name, sample in samples.items()}
     card = {
         "encoder": encoder,
+        "columns": columns,
         "is_monotone": is_monotone,
         "corpora": sorted({source for sample in samples.values() for source in sample.sources.tolist()}),
         "agreements": {name: result.trained.agreements for name, result in results.items()},

@@ -53,11 +53,11 @@ def taught(model: Model, sample: Sample) -> tuple[Model, Agreements]:
         agreements[source] = dict(zip(keys, agreement.round(2).tolist(), strict=True))
         is_open[is_open] = agreement >= LEAST_AGREEMENT
         model = _with_traits(model, is_open, source, features[rows], counts[rows], sample.sees, ridge)
-    rows = np.arange(0, len(sample), len(sample) // _MOST_PROXY_ROWS + 1)
-    counts = proxies.ratings(features[rows], sample.names, sample.is_ratable[rows])
+    some = np.arange(0, len(sample), len(sample) // _MOST_PROXY_ROWS + 1)
+    counts = proxies.ratings(features[some], sample.names, sample.is_ratable[some])
     is_open = (counts.sum(axis=(0, 2)) >= FEWEST_RATED) & [key not in model.sources for key in KEYS]
     sees = proxies.signs(sample.names) != 0
-    return _with_traits(model, is_open, "proxy", features[rows], counts, sees, _PROXY_RIDGE), agreements
+    return _with_traits(model, is_open, "proxy", features[some], counts, sees, _PROXY_RIDGE), agreements
 
 
 def _yields_to(source: RatingSource, sources: Mapping[str, RatingSource]) -> list[bool]:

@@ -47,6 +47,10 @@ class Sample:
         return self.may_be_fitted & ~np.isin(self.speakers, self.speakers[rows])
 
     @property
+    def is_judged(self) -> Mask:
+        return self.is_ratable.sum(axis=1) > 0
+
+    @property
     def has_both_kinds(self) -> bool:
         return bool(self.human.any() and not self.human.all())
 

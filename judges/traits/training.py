@@ -25,10 +25,8 @@ Progress = Callable[[str], None]
 _SPOKEN_WORDS_SHARE = 0.5
 
 _SETTING = "each corpus left out in turn, with its speakers"
-_NOTES = {
-    CONVERSATION.name: "The measures and the verdict's prior were chosen with these folds in view.",
-    SPEECH.name: "By sound alone. The measures and the verdict's prior were chosen with these folds in view.",
-}
+_TUNED = "The measures and the verdict's least weight were chosen with these folds in view."
+_NOTES = {CONVERSATION.name: _TUNED, SPEECH.name: f"By sound alone, with no captions. {_TUNED}"}
 
 
 @dataclass(frozen=True)
@@ -43,11 +41,12 @@ class _Run:
 def train(data: Path, out: Path, progress: Progress) -> None:
     runs = _runs(data, progress)
     text, sound = runs[CONVERSATION.name].trained.model, runs[SPEECH.name].trained.model
+    fitted = (each for run in runs.values() for each in run.examples if corpora.may_be_fitted(each))
     card = {
         "encoder": "measures",
         "features": MEASURES,
         "is_monotone": True,
-        "corpora": sorted({each.source for run in runs.values() for each in run.examples}),
+        "corpora": sorted({corpora.slug_of(each.source) for each in fitted}),
         "agreements": {challenge: run.trained.agreements for challenge, run in runs.items()},
     }
     model.save(out, {CONVERSATION.name: text, SPEECH.name: _with_words(sound, text)}, card)
@@ -59,7 +58,7 @@ def _runs(data: Path, progress: Progress) -> dict[str, _Run]:
         progress(f"Measuring traits in {challenge}")
         everything = encoders.sample_of(examples := read(data))
         everything.may_be_fitted[:] = [*map(corpora.may_be_fitted, examples)]
-        sample = everything.only(is_judged := everything.is_ratable.any(axis=1))
+        sample = everything.only(is_judged := everything.is_judged)
         progress(f"Training on {len(sample)} of them, and again without each source")
         runs[challenge] = _Run(examples, is_judged, sample, _by_source(sample))
     return runs

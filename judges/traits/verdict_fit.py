@@ -11,20 +11,19 @@ from judges.traits.ordinal import Floats, Mask
 from judges.traits.sample import Sample
 
 # Against a mean loss. Sources differ more than rows do, so it does not fade as rows are added.
-_RIDGE, _MONOTONE_RIDGE = 0.01, 0.15
-# Each trait is defined so that more is more human, and so is expected to count for something.
-_EXPECTED_PULL = 0.3
+_RIDGE = 0.02
+# Each trait is defined so that more is more human. The second is for weights that have been tempered.
+_LEAST_PULL, _LEAST_TEMPERED_PULL = 0.1, 0.02
 # What earlier weights count for, in rows, when more are learnt.
 _EARLIER_RIDGE = 20.0
 
 
 def fitted(model: Model, sample: Sample, *, is_monotone: bool) -> Model:
-    """With `is_monotone`, a higher score never counts towards a machine."""
+    """With `is_monotone`, a higher score always counts towards a person."""
     latent, shares = model.latent(sample.features, sample.is_ratable), sample.shares()
     latents = Scaling.of(latent, shares)
-    start = np.append(is_monotone * _EXPECTED_PULL * np.isfinite(latent).any(axis=0), 0)
-    ridge = (_MONOTONE_RIDGE if is_monotone else _RIDGE) + 1 / len(sample)
-    found = _regression(latents(latent), sample.human, shares, start, ridge, is_monotone)
+    start, least = np.zeros(len(model.pulls) + 1), _LEAST_PULL if is_monotone else None
+    found = _regression(latents(latent), sample.human, shares, start, _RIDGE + 1 / len(sample), least)
     return replace(model, latents=latents, pulls=found[:-1], base=float(found[-1]))
 
 
@@ -37,7 +36,8 @@ def adjusted(model: Model, earlier: Model, sample: Sample, *, is_monotone: bool)
         np.where(is_new, fresh.spread, earlier.latents.spread),
     )
     start, ridge = np.append(earlier.pulls, earlier.base), _RIDGE + _EARLIER_RIDGE / len(sample)
-    found = _regression(latents(latent), sample.human, shares, start, ridge, is_monotone)
+    least = _LEAST_TEMPERED_PULL if is_monotone else None
+    found = _regression(latents(latent), sample.human, shares, start, ridge, least)
     return replace(model, latents=latents, pulls=found[:-1], base=float(found[-1]))
 
 
@@ -53,7 +53,7 @@ def tempered(model: Model, factor: float) -> Model:
 
 
 def _regression(
-    scores: Floats, human: Mask, shares: Floats, start: Floats, ridge: float, is_monotone: bool
+    scores: Floats, human: Mask, shares: Floats, start: Floats, ridge: float, least: float | None
 ) -> Floats:
     """The weights, and last the base."""
     signed = np.column_stack([scores, np.ones(len(scores))]) * np.where(human, 1, -1)[:, None]
@@ -63,5 +63,5 @@ def _regression(
         gradient = ridge * moved - (shares * expit(-margins)) @ signed
         return ridge * moved @ moved / 2 - shares @ log_expit(margins), gradient
 
-    bounds = [*[(0 if is_monotone else None, None)] * scores.shape[1], (None, None)]
+    bounds = [*[(least, None)] * scores.shape[1], (None, None)]
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x

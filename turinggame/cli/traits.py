@@ -14,6 +14,7 @@ from judges.protocol import NO_EVIDENCE, NotNow
 from judges.traits.catalogue import NOT_MEASURED, SOURCE_NAMES, TRAITS
 from judges.traits.judge import PRECOMPUTED
 from judges.traits.rubric import rubric
+from judges.weights import read_card
 from turinggame.core.errors import Invalid, SetupError
 from turinggame.core.transcript import Transcript
 
@@ -132,15 +133,14 @@ def _train(args: argparse.Namespace) -> None:
         return captioner.with_words(exhibit) if args.captions and isinstance(exhibit, Speech) else exhibit
 
     if args.features:
-        encoder, samples = (
-            PRECOMPUTED,
-            own_data.from_features(precomputed.read_features(args.features), table),
-        )
+        features = precomputed.read_features(args.features)
+        encoder, columns, samples = PRECOMPUTED, features.columns, own_data.from_features(features, table)
     else:
-        encoder = encoders.pinned(args.encoder or "measures")
+        encoder, columns = encoders.pinned(args.encoder or "measures"), None
         samples = own_data.from_files(read, table, encoder, _say)
     _say(f"Training on {sum(map(len, samples.values()))} ids")
-    for name, result in own_data.train(samples, encoder, args.out, by_source=args.by_source).items():
+    results = own_data.train(samples, encoder, args.out, by_source=args.by_source, columns=columns)
+    for name, result in results.items():
         print(f"{name.capitalize()}, on {'sources' if args.by_source else 'speakers'} left out")
         print(_held_out(result), *_traits(result), sep="\n", end="\n\n")
     _say(f"Wrote {args.out}")
@@ -179,12 +179,13 @@ def _score(args: argparse.Namespace) -> None:
             f"{args.weights} was trained on files, not on features. Use it with `turinggame judge`."
         )
     features = precomputed.read_features(args.features)
-    rows, width = features.values.shape
+    values = features.in_order_of(read_card(args.weights).get("columns"))
+    rows, width = values.shape
     if width != len(trained.features.mean):
         raise Invalid(
             f"{args.features} has {width} features a row. The weights take {len(trained.features.mean)}."
         )
-    reading = trained.read(features.values, np.ones((rows, len(TRAITS)), bool))
+    reading = trained.read(values, np.ones((rows, len(TRAITS)), bool))
     for row, key in enumerate(features.ids or range(1, rows + 1)):
         traits = [asdict(score) for score in opinions.scores_of(trained, reading, row)]
         p_human = float(sigmoid(reading.log_odds[row]))

@@ -87,7 +87,8 @@ def test_capitals_and_punctuation_change_nothing():
 
 def test_what_nothing_shows_is_not_measured():
     unheard, heard = scores(JUDGE.judge(clip(buzz(2)))), scores(JUDGE.judge(clip(buzz(2), "um I guess so")))
-    assert unheard["fillers"] is None and heard["fillers"] > 3
+    tidy = scores(JUDGE.judge(clip(buzz(2), "It is a dog")))
+    assert unheard["fillers"] is None and heard["fillers"] > tidy["fillers"]
     assert heard["memory"] is heard["logic"] is heard["accent"] is heard["pronunciation"] is None
     assert unheard["rhythm"] == heard["rhythm"] < 2
 

@@ -109,7 +109,7 @@ def test_features_read_the_same_however_they_were_saved(saved, content, ids):
         (npz(features=[[1], [np.nan]], ids=["a", "b"]), "Row b .* NaN"),
         (npz(features=[[1], [2]], ids=["a"]), "1 ids for 2 rows"),
         ("id,x\na,1\na,2", "more than one row for 'a'"),
-        ("id,x,y\na,1,2\nb,2", "Line 3 .* 1 features, not 2"),
+        ("id,x,y\na,1,2\nb,2", "Line 3 .* 2 cells, not 3"),
         ("id,x\na,1\nb,high", "Line 3 .* no number"),
         (",0,1\n0,0.5,1\n1,2,-3\n", "Line 1 .* no number"),
         ("0,1,2\n0.5,1,1\n2,-3,1\n", "Line 1 .* header"),
@@ -119,3 +119,10 @@ def test_features_read_the_same_however_they_were_saved(saved, content, ids):
 def test_bad_features_are_refused_with_their_cause(saved, content, message):
     with pytest.raises(Invalid, match=message):
         read_features(saved(content))
+
+
+def test_named_features_are_put_in_the_order_of_training(saved):
+    features = read_features(saved("id,y,x\na,2,1"))
+    assert features.in_order_of(["x", "y"]).tolist() == [[1, 2]]
+    with pytest.raises(Invalid, match="column 'z'"):
+        features.in_order_of(["x", "z"])
