@@ -23,7 +23,7 @@ from turinggame.core.audio.sound import BYTES_A_SECOND, Pcm, seconds_of
 _CACHE_VERSION = "1"
 SECONDS_HEARD = 8
 # Of each kind in each corpus.
-_MOST_IN_MADE_UP_ROOMS, _MOST_IN_REAL_ROOMS = 20, 25
+_MOST_CLEAN, _MOST_IN_MADE_UP_ROOMS, _MOST_IN_REAL_ROOMS = 200, 20, 25
 _SHORTCUTS = 7
 
 
@@ -42,7 +42,8 @@ def gather(data: Path, encoder: Encoder, progress: Callable[[str], None]) -> tup
 
 
 def _in_rooms(data: Path) -> Iterator[tuple[Recording, str, str]]:
-    clean = [each for each in corpora.recordings(data) if each.language == "en"] + site_voices.recordings()
+    clean = _some([each for each in corpora.recordings(data) if each.language == "en"], _MOST_CLEAN)
+    clean += site_voices.recordings()
     for each in clean:
         yield each, each.key, "clean"
     for each in _some([each for each in clean if each.corpus in PEOPLE + ENGINES], _MOST_IN_REAL_ROOMS):

@@ -10,12 +10,13 @@ import numpy as np
 from judges.exhibits import Speech
 from judges.voice import models
 from judges.voice.windows import samples_of, windows_of
-from turinggame.core.audio.sound import Pcm
+from turinggame.core.audio.sound import BYTES_A_SECOND, Pcm
 from turinggame.core.speech.catalogue import TINY
 
 # Accented English often comes second to the speaker's first language, but seldom falls this low.
 _LEAST_ENGLISH = 0.1
-_FRAMES = 3000
+# Whisper was trained on 30 s, but tells a language from this much at a fifth of the cost.
+_SECONDS = 8
 _LOADING = threading.Lock()
 
 
@@ -29,16 +30,16 @@ def foreign_language(speech: Speech) -> str | None:
 
 
 def chances(pcm: Pcm) -> dict[str, float]:
-    """For each language's code, from the first 30 s. Raises NotNow."""
+    """For each language's code, from the first seconds. Raises NotNow."""
     folder = models.on_disk(TINY)
     from ctranslate2 import StorageView
     from faster_whisper.feature_extractor import FeatureExtractor
 
     with _LOADING:
         whisper = _loaded(folder)
-    mel = FeatureExtractor()(samples_of(pcm))[:, :_FRAMES]
-    padded = np.pad(mel, ((0, 0), (0, _FRAMES - mel.shape[1])))[None].astype(np.float32, order="C")
-    [found] = whisper.detect_language(StorageView.from_array(padded))
+    size = _SECONDS * BYTES_A_SECOND
+    mel = FeatureExtractor()(samples_of(pcm[:size].ljust(size, b"\0")), padding=0)
+    [found] = whisper.detect_language(StorageView.from_array(np.ascontiguousarray(mel[None], np.float32)))
     return {token.strip("<|>"): chance for token, chance in found}
 
 

@@ -91,7 +91,7 @@ def _against_piper(clips: Clips) -> list[Trial]:
             folds.left_out(clips, groups),
             "the site's own voices, each left out in turn",
             0.95,
-            f"The other four voices and other readers were trained on; the shipped weights know all five. {note}",
+            f"The other voices and readers were trained on; the shipped weights know all five. {note}",
         ),
         _trial(clips, unheard, "the site's own voices and the people's corpus, all left out", 0.95, note),
     ]
