@@ -63,7 +63,7 @@ def style_trials(sources: Sequence[Source]) -> list[Trial]:
 
     chats = openings(sources, test_only=False)
     note = (
-        f"{_LENGTH} The threshold and calibration are fitted inside each fold. The cues, their directions and "
+        f"{_LENGTH} Threshold and calibration are fitted inside each fold. The cues, their directions and "
         "the settings were chosen with these folds in view, but for the sealed sources, so it flatters."
     )
     found = [_headline("style", _LEFT_OUT, outcomes(chats, without), note)]
@@ -76,7 +76,7 @@ def style_trials(sources: Sequence[Source]) -> list[Trial]:
     for how, retype in _RETYPED.items():
         found.append(_trial("style", f"{_LEFT_OUT}, {how}", outcomes(chats, without, retype)))
     known = outcomes(_of_known(sources), lambda _: without())
-    return [*found, _trial("style", _KNOWN, known, "What to expect against the built-in agents.")]
+    return [*found, _trial("style", _KNOWN, known, "Machines that it has a profile of, such as the built-in agents.")]
 
 
 def svm_trials(sources: Sequence[Source]) -> list[Trial]:

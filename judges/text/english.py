@@ -14,6 +14,7 @@ _CONTRACTIONS = """
 _CHAT_WORDS = """
     lol haha hahaha hehe lmao lmfao idk tbh omg btw ngl imo rn fr bc u ur r ya yeah yep yup nah nope kinda
     gonna wanna gotta dunno bruh hmm oh ok okay hi hello hey yo wow thanks awesome
+    wbu hbu sup wassup cuz coz cos tho thx ty pls plz ppl jus nvm ikr smh wtf prolly lil imma yall
 """
 # The list holds these from names and quotations. In a chat they mean another language.
 _FOREIGN = """
@@ -21,7 +22,7 @@ _FOREIGN = """
     ella en es est esta et het ich il ist je la las le les los lo ma mais mas mi mit mon na ne nicht non nous
     och os ou para pas por pour que qui se si sie su sur te ti tu un una und une van von vous zu
 """
-_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "ers", "y", "est", "ful", "ness", "able")
+_ENDINGS = ("s", "es", "ed", "d", "ing", "in", "ly", "er", "ers", "y", "est", "ful", "ness", "able")
 # The list is from books, where these are rare or missing.
 _CONTRACTION_RANK, _CHAT_RANK = 300, 1000
 

@@ -30,7 +30,7 @@ def regress(
 def lesson(
     features: Any, scores: Floats, windows: Windows, calibration: Calibration, penalty: float
 ) -> tuple[Floats, float]:
-    """What new examples add to a judge's coefficients and intercept, given the scores that it gives them now."""
+    """What new examples add to a judge's coefficients and intercept, given its present scores."""
     weights = len(scores) * windows.weights(windows.without(()))
     start = calibration.margin(scores, windows.words)
     return regress(features, windows.human, weights, penalty, start)

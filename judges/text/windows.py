@@ -31,7 +31,7 @@ class Windows:
 
     @classmethod
     def of(cls, labelled: Iterable[tuple[Sequence[str], bool, str, str]]) -> "Windows":
-        """From B's messages, the label, the corpus and the source. What a judge would abstain on is dropped."""
+        """From B's messages, the label, the corpus and the source. What a judge abstains on is dropped."""
         readings, human, corpora, sources = [], [], [], []
         for messages, is_human, corpus, source in labelled:
             if not isinstance(reading := read(messages), Abstention):
