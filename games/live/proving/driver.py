@@ -29,6 +29,7 @@ class QuestionerSeat:
     ) -> None:
         self._table, self._seat, self._submit = table, seat, submit
         self._talk, self._heard = Talk(), asyncio.Event()
+        self._speaks = table.setup.is_spoken
         self.hear(frames)
         self._task = asyncio.create_task(self._play())
 
@@ -71,9 +72,13 @@ class QuestionerSeat:
             await self._until(lambda: not self._talk.awaits_caption, clock.now() + CAPTION_SECONDS)
 
     async def _voiced(self, line: Line) -> tuple[str | None, float]:
-        if not self._table.setup.is_spoken:
+        if not self._speaks:
             return None, 0.0
-        return await voice.spoken(self._table, self._seat, line.text)
+        too_slow_at = clock.now() + voice.PATIENCE_SECONDS
+        voiced = await voice.spoken(self._table, self._seat, line.text)
+        # Or an overloaded voice would hold up every question.
+        self._speaks = clock.now() < too_slow_at
+        return voiced
 
     async def _ask(self, ask: Ask) -> None:
         before = len(self._talk.exchanges)

@@ -50,7 +50,7 @@ export function soundCheck(requests, signal) {
     parts.captions.hidden = !shown.offersCaptions;
     setText(parts.go, shown.go);
     parts.go.disabled = !shown.mayGo;
-    if (check.site) setText(parts.hearers, privacyNote(check.site));
+    if (check.site) setText(parts.hearers, privacyNote(check.site, requests.some(isProving)));
     const hasLostFocus = focused instanceof HTMLElement && focused.hidden;
     if (shown.mayGo && !couldGo && (hasLostFocus || focused === parts.title)) parts.go.focus();
     else if (hasLostFocus) parts.title.focus();

@@ -58,13 +58,13 @@ export function siteNote({ state, detail, progress }, isOptional = false) {
   return { title, detail: detail ? `${detail} ${advice}` : advice, progress: state === "loading" ? progress : null };
 }
 
-/** @param {VoiceSite} site */
-export function privacyNote({ grace_seconds, kept_days }) {
+/** @param {VoiceSite} site @param {boolean} [isAlone] only the site's AI judges listen */
+export function privacyNote({ grace_seconds, kept_days }, isAlone = false) {
   const grace = grace_seconds % 60 ? counted(grace_seconds, "second") : counted(grace_seconds / 60, "minute");
-  return (
-    "The other player hears you. So may the site's operator, its speech services, and the owner and provider of any model in your round. " +
-    `Your recordings are deleted ${grace} after the round, or after ${counted(kept_days, "day")} if you let us keep them. Captions stay, as a chat does.`
-  );
+  const hearers = isAlone
+    ? "No other player hears you. The site's own AI judges do, and so may the site's operator and its speech services."
+    : "The other player hears you. So may the site's operator, its speech services, and the owner and provider of any model in your round.";
+  return `${hearers} Your recordings are deleted ${grace} after the round, or after ${counted(kept_days, "day")} if you let us keep them. Captions stay, as a chat does.`;
 }
 
 /**

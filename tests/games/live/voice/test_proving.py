@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from agents.voice import site as speech_site
@@ -18,8 +20,11 @@ class Mouth:
     def __init__(self):
         self.said = []
         self.fault = None
+        self.hangs = False
 
     async def say(self, text, seed):
+        if self.hangs:
+            await asyncio.Event().wait()
         if self.fault:
             raise self.fault
         self.said.append(text)
@@ -87,6 +92,16 @@ def test_with_every_speech_place_taken_it_starts_in_text(site, ann, ben, monkeyp
         True,
         False,
     ]
+
+
+def test_a_voice_that_is_too_slow_holds_up_one_question_only(site, ann, mouth):
+    chair = proving(ann, medium="voice")
+    mouth.hangs = True
+    for number, seconds in ((2, 12), (3, 1)):
+        chair.say_aloud(ANSWER)
+        site.wait(seconds, step=1)
+        assert chair.expect("question")["number"] == number
+    assert ["audio" in line for line in questions(chair)] == [True, False, False]
 
 
 def test_a_caption_that_never_comes_holds_up_no_question(site, ann, captions):
