@@ -25,7 +25,7 @@ class Captioner:
     def with_words(self, speech: Speech) -> Speech:
         if (whisper := self._whisper) is None:
             return speech
-        language = settings.language()
+        language = _language_of(speech)
         turns = (replace(turn, words=whisper.transcribe(turn.sound, language)) for turn in speech.turns)
         return Speech(tuple(turns))
 
@@ -36,6 +36,17 @@ class Captioner:
         except (NotNow, SetupError) as error:
             self._warn(f"Audio is judged without its words. {error}")
             return None
+
+
+def _language_of(speech: Speech) -> str | None:
+    """Told that it is English, Whisper translates, and then no judge of words would abstain."""
+    from judges.voice.language import foreign_language
+
+    usual = settings.language()
+    try:
+        return (foreign_language(speech) or usual) if usual == "en" else usual
+    except NotNow:
+        return usual
 
 
 def _loaded(store: SpeechStore) -> "Whisper":

@@ -1,6 +1,7 @@
 """Judges the files in order, and prints what was found."""
 
 import argparse
+import os
 import sys
 from contextlib import redirect_stdout
 
@@ -25,6 +26,15 @@ _ZERO_SHOT: dict[str, object] = {
 
 
 def run(args: argparse.Namespace) -> None:
+    try:
+        _run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would try to flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _run(args: argparse.Namespace) -> None:
     terminal = Terminal(args.json)
     if args.list:
         listed = [*map(records.of_judge, bench.installed()), _ZERO_SHOT]
