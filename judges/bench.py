@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
+from judges.answers.judge import AnswerJudge, AnswerSvmJudge
 from judges.ngram.judge import NgramJudge
 from judges.protocol import Judge, taken_by
 from judges.style.judge import StyleJudge
 from judges.svm.judge import SvmJudge
 from judges.traits.judge import TraitJudge
+from judges.voice.judge import VoiceJudge
 
 _STRONGEST_FIRST = ("style", "voice", "answers", "traits")
 
@@ -15,7 +17,15 @@ _STRONGEST_FIRST = ("style", "voice", "answers", "traits")
 @cache
 def installed() -> Sequence[Judge]:
     """Cheap to call: a judge loads its weights when it is first asked for a verdict."""
-    return (NgramJudge(), StyleJudge(), TraitJudge(), SvmJudge())
+    return (
+        NgramJudge(),
+        StyleJudge(),
+        TraitJudge(),
+        SvmJudge(),
+        VoiceJudge(),
+        AnswerJudge(),
+        AnswerSvmJudge(),
+    )
 
 
 def strongest_first() -> list[Judge]:
