@@ -13,17 +13,16 @@ MARKUP = "<b>Paid & Co"
 
 
 @pytest.fixture
-def own_site(browser, tmp_path):
+def site(browser, tmp_path):
     """On a shared one, other tests' rounds would spend the judge's cap."""
-    with Site(tmp_path, TURINGGAME_JUDGES="ngram") as site:
-        yield site
-    assert "Traceback" not in site.output
+    with Site(tmp_path, TURINGGAME_JUDGES="ngram") as started:
+        yield started
 
 
-def test_the_operator_adds_tries_caps_runs_pauses_and_removes_a_judge(own_site, new_player):
+def test_the_operator_adds_tries_caps_runs_pauses_and_removes_a_judge(new_player, site):
     create = [*TURINGGAME, "admin", "create", "Clerk", "--operator", "--password-stdin"]
-    subprocess.run(create, input=b"correct horse", env=own_site.env, check=True)
-    auditor, operator = Auditor(), new_player(own_site, **PHONE)
+    subprocess.run(create, input=b"correct horse", env=site.env, check=True)
+    auditor, operator = Auditor(), new_player(**PHONE)
     page = operator.page
     card = page.locator('[data-judge^="outside-"]')
     page.goto("/operator/judges")

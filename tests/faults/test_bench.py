@@ -64,7 +64,8 @@ def test_a_verdict_lands_once_through_a_hung_model_a_killed_worker_and_a_lost_br
         paid = operator.get("operator/judges")["judges"][-1]
         assert (len(model.requests), paid["used_today"], paid["waits_for"]) == (7, 7, "cap")
 
-        assert operator.post("operator/judges/outside-paid/backfill")["backfill"]["total"] > 1000
+        run = operator.http.post("operator/judges/outside-paid/backfill").json()["backfill"]
+        assert run["total"] > 1000
         held = "SELECT 1 FROM judging_itemverdict WHERE waits_for = 'cap'"
         eventually(lambda: sql.execute(held).fetchone(), 60, "the shipped chats to wait for the cap")
         assert len(model.requests) == 7 and "Traceback" not in worker.output

@@ -57,6 +57,7 @@ export function mount({ page, signal }) {
   });
 
   part("add").addEventListener("click", () => edit());
+  part("add", HTMLButtonElement).disabled = false;
   confirms(askToRemove, part("remove", HTMLDialogElement), () => api("DELETE", `operator/judges/${doomed}`), () => {
     announce("The judge is removed.");
     part("add").focus();
