@@ -27,7 +27,8 @@ def opinion(model: Model, exhibit: Measured, encoder: str) -> Opinion | Abstenti
     if all(score.score is None for score in scores):
         return Abstention("None of the traits that this judge has learnt can be measured in that.")
     p_human = float(sigmoid(reading.log_odds[0]))
-    return Opinion(p_human, _reason(p_human, scores), scores, moments.highlights(exhibit, scores), model.base)
+    reason = _reason(p_human, scores) + _caution(scores)
+    return Opinion(p_human, reason, scores, moments.highlights(exhibit, scores), model.base)
 
 
 def _sounds_foreign(exhibit: Measured) -> bool:
@@ -69,3 +70,10 @@ def _reason(p_human: float, scores: Sequence[TraitScore]) -> str:
     if abs(p_human - 0.5) < _CLOSE:
         return f"It was close, but {listed} tipped it towards {kind}."
     return f"What pointed most to {kind} was {listed}."
+
+
+def _caution(scores: Sequence[TraitScore]) -> str:
+    is_weak = all(
+        each.source == "proxy" and not TRAITS[each.trait].applies_to_text for each in scores if each.source
+    )
+    return " It had only rough measures of the sound, which tell little." if is_weak else ""

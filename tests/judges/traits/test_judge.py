@@ -122,8 +122,10 @@ def test_words_and_voice_that_disagree_are_flagged(swing, words, is_flagged):
     assert (EMOTION_MISMATCH in flagged) == is_flagged
 
 
-def test_a_real_voice_gets_a_chart():
-    assert sum(score is not None for score in scores(JUDGE.judge(clip(spoken()[0]))).values()) == 6
+def test_a_real_voice_gets_a_chart_and_a_caution():
+    opinion = JUDGE.judge(clip(spoken()[0]))
+    assert sum(score is not None for score in scores(opinion).values()) == 6
+    assert "tell little" in opinion.reason and "tell little" not in JUDGE.judge(CALL).reason
 
 
 @pytest.mark.parametrize(
