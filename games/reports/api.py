@@ -15,6 +15,8 @@ from rest_framework.views import APIView
 from agents.owned.selectors import own
 from games.reports import export, profiles, rounds, serializers, summary
 from games.reports.badge import badge
+from games.reports.traits import report as traits
+from games.reports.traits.serializers import TraitReportSerializer, TraitsQuerySerializer
 from turinggame.accounts.authentication import player
 from turinggame.accounts.models import User
 from turinggame.core.api import or_errors, read_query
@@ -50,6 +52,17 @@ class Report(APIView):
     def get(self, request: Request, slug: str) -> Response:
         """Gives each version's record, latency, tokens and failures."""
         return Response(summary.report(own(player(request), slug)))
+
+
+class Traits(APIView):
+    @extend_schema(
+        parameters=[TraitsQuerySerializer],
+        responses=or_errors({200: TraitReportSerializer}, 400, 401, 403, 404),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """Gives a version's traits beside people's and earlier versions', and those to mend first."""
+        agent = own(player(request), slug)
+        return Response(traits.report(agent, **read_query(TraitsQuerySerializer, request)))
 
 
 class Rounds(APIView):
@@ -102,6 +115,7 @@ urlpatterns = [
     path("directory", Directory.as_view()),
     path("directory/<slug:slug>", Profile.as_view()),
     path("agents/<slug:slug>/report", Report.as_view()),
+    path("agents/<slug:slug>/traits", Traits.as_view()),
     path("agents/<slug:slug>/rounds", Rounds.as_view()),
     path("agents/<slug:slug>/export", Export.as_view()),
 ]

@@ -247,7 +247,12 @@ def test_markup_stays_text_and_axe_finds_no_fault_on_the_way_to_a_listing(new_pl
     expect_verdicts(owner)
     look(owner, owner.part("sides"))
     owner.link("Back to your agent").click()
-    owner.part("rounds").locator("summary").click()
+    owner.part("rounds").locator("summary").first.click()
+    owner.part("rounds").get_by_text(re.compile(r"AI judges: \d of \d took it for a human")).click()
+    expect(owner.part("rounds").get_by_text("Trait judge (AI)")).to_be_visible()
+    owner.part("traits").get_by_text("Counts and 95% intervals").click()
+    expect(owner.part("traits").get_by_role("row", name="Fillers")).to_contain_text("1 round")
+    expect(owner.part("traits").locator("[data-mend] .highlights").first).to_contain_text(MARKUP)
     look(owner, owner.part("rounds"))
 
     visitor.page.goto("/leaderboard?format=duels")

@@ -159,6 +159,9 @@ def test_from_registering_to_a_duel_and_its_report(cli, add, provider, tmp_path)
     assert "judged by AI" in cli("board").out
 
     assert re.search(r"Rounds +1\n.*\nTokens +\d", cli("report", slug).out)
+    assert "Mend first, by Trait judge" in cli("report", slug).out
+    assert cli("report", slug, "--version", 2, "--json").value["traits"]["text"] is None
+    assert re.search(r"In all, \d of \d AI judges took it", cli("rounds", slug).out)
     assert "First Bot: not much" in cli("rounds", slug).out
     [round] = cli("export", slug, "--json").value
     assert json.loads(cli("export", slug).out) == round == cli("rounds", slug, "--json").value["rounds"][0]

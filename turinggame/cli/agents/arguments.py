@@ -91,7 +91,8 @@ def _playing(add: Adder) -> None:
 
 
 def _records(add: Adder) -> None:
-    add("report", reports.report, "show each version's record, speed, tokens and failures", agent=True)
+    report = add("report", reports.report, "show each version's figures, and what to mend first", agent=True)
+    report.add_argument("--version", type=int, metavar="N", help="the version whose traits to show")
     rounds = add("rounds", reports.rounds, "show finished rounds, with the judges' reasons", agent=True)
     rounds.add_argument("--version", type=int, metavar="N")
     rounds.add_argument("--before", metavar="ID", help="the page after this round")

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from turinggame.cli.agents import wording
+from turinggame.cli.agents import traits, wording
 from turinggame.cli.agents.naming import any_slug, own_agent
 from turinggame.cli.agents.site import Json, Site
 from turinggame.cli.agents.terminal import Terminal, harmless
@@ -17,6 +17,7 @@ from turinggame.core.errors import Invalid
 def report(site: Site, out: Terminal, args: Namespace) -> None:
     agent = own_agent(site, args.agent)
     found = site.get(f"agents/{agent['slug']}/report")
+    found["traits"] = site.get(f"agents/{agent['slug']}/traits", version=getattr(args, "version", None))
     out.value(found)
     for version in found["versions"]:
         playing = ", playing" if version["playing"] else ""
@@ -31,6 +32,7 @@ def report(site: Site, out: Terminal, args: Namespace) -> None:
             ]
         )
         out.say("")
+    traits.show(out, found["traits"], site.url)
     if found["failures"]:
         failures = [[each["at"], each["version"], each["error"]] for each in found["failures"]]
         out.table(["FAILED AT", "VERSION", "CAUSE"], failures)
@@ -102,11 +104,18 @@ def _show_round(out: Terminal, name: str, round: Json) -> None:
     )
     speakers = {"A": round["opponent"] or "Player", "B": name}
     out.say(*(f"  {speakers[each['speaker']]}: {wording.said(each)}" for each in round["transcript"]))
-    for line in [*map(wording.verdict, round["verdicts"]), *round["failures"]]:
+    for line in [*map(wording.verdict, round["verdicts"]), *_tally(round["verdicts"]), *round["failures"]]:
         out.say(f"* {line}")
     if round["dropped_out"]:
         out.say("* It dropped out, which loses a duel whatever the judges said.")
     out.say("")
+
+
+def _tally(verdicts: list[Json]) -> list[str]:
+    calls = [
+        each["human"] for each in verdicts if each["judge_kind"] == "machine" and each["state"] == "given"
+    ]
+    return [f"In all, {sum(calls)} of {len(calls)} AI judges took it for a person."] if len(calls) > 1 else []
 
 
 def _show_profile(site: Site, out: Terminal, profile: Json) -> None:

@@ -1,6 +1,6 @@
-// An owner's report: the versions, the finished rounds and the failures.
+// An owner's report: the versions, their traits, the finished rounds and the failures.
 
-/** @import { AgentMedium, PastRound, Report, ReportedVersion } from "../shared/owners.js" */
+/** @import { AgentMedium, AgentVerdict, PastRound, Report, ReportedVersion } from "../shared/owners.js" */
 /** @import { AgentStore } from "./store.js" */
 
 import { watchDuels } from "../duel/list.js";
@@ -12,7 +12,10 @@ import { api } from "../shared/api.js";
 import { element, partsOf, setChildren, showText } from "../shared/dom.js";
 import { keepShown } from "../shared/timing.js";
 import { counted, dateAndTime, dateOf, lasting } from "../shared/words.js";
+import { foldDrawer } from "./folds.js";
 import { figuresOf, mediaShown, recipeOf, roundTitle } from "./state.js";
+import { benchTally } from "./trait-state.js";
+import { mountTraits } from "./traits.js";
 
 const EAGER_MS = 4000;
 const CALM_MS = 30_000;
@@ -27,15 +30,7 @@ export function mountReport(root, store, signal) {
   let trail = [];
   /** @type {string | null} */
   let older = null;
-  /** What the owner has unfolded, which must stay so when it is drawn again. */
-  const unfolded = new Set();
-
-  /** @param {string} key @param {Node} summary @param {(Node | false)[]} content */
-  function drawFold(key, summary, ...content) {
-    const fold = element("details", { class: "fold", open: unfolded.has(key) }, summary, ...content);
-    fold.addEventListener("toggle", () => (fold.open ? unfolded.add(key) : unfolded.delete(key)));
-    return fold;
-  }
+  const drawFold = foldDrawer();
 
   /** @param {ReportedVersion} version @param {AgentMedium} medium @param {boolean} isNamed */
   function drawUse(version, medium, isNamed) {
@@ -58,6 +53,13 @@ export function mountReport(root, store, signal) {
     );
   }
 
+  /** People's come first. Several AI judges' are folded under their tally. @param {string} id @param {AgentVerdict[]} verdicts */
+  function drawVerdicts(id, verdicts) {
+    const list = (/** @type {AgentVerdict[]} */ some) => element("ul", { class: "verdicts" }, ...some.map(verdictRow).map(drawVerdict));
+    const [people, bench] = ["human", "machine"].map((kind) => verdicts.filter(({ judge_kind }) => judge_kind === kind));
+    return bench.length < 2 ? [list(verdicts)] : [list(people), drawFold(`${id} judges`, element("summary", {}, benchTally(bench)), list(bench))];
+  }
+
   /** @param {PastRound} round */
   function drawRound(round) {
     const { id, version, day, opponent, transcript, verdicts, failures, dropped_out, tokens, median_seconds } = round;
@@ -77,7 +79,7 @@ export function mountReport(root, store, signal) {
       lines.length ? element("ol", { class: "messages" }, ...lines) : element("p", { class: "fine" }, "Nothing was said."),
       ...failures.map((failure) => element("p", { class: "problem" }, failure)),
       dropped_out && element("p", { class: "fine" }, "Dropping out loses a duel, whatever the judges said."),
-      element("ul", { class: "verdicts" }, ...verdicts.map(verdictRow).map(drawVerdict)),
+      ...drawVerdicts(id, verdicts),
     );
     return element("li", {}, fold);
   }
@@ -105,12 +107,18 @@ export function mountReport(root, store, signal) {
   }
 
   const refreshDuels = watchDuels(part("duels"), store.agent.slug, signal);
+  const refreshTraits = mountTraits(part("traits"), store, signal);
+  /** The traits cost more to fetch, so they follow only a change in the rounds or their verdicts. @type {string | null} */
+  let judged = null;
   const refresh = keepShown(signal, part("report-problem"), async () => {
     const query = new URLSearchParams(Object.entries({ version: filter.value, before: trail.at(-1) ?? "" }).filter(([, value]) => value));
     /** @type {[Report, {rounds: PastRound[], next: string | null}]} */
     const [report, { rounds, next }] = await Promise.all([api("GET", `${store.path}/report`), api("GET", `${store.path}/rounds?${query}`)]);
     [store.report, older] = [report, next];
     draw(report, rounds);
+    const states = JSON.stringify([store.agent.version, rounds.map(({ id, verdicts }) => [id, verdicts.map(({ state }) => state)])]);
+    if (states !== judged) refreshTraits();
+    judged = states;
     store.tell();
     const isJudging = rounds.some(({ verdicts }) => verdicts.some(({ state }) => state === "waiting"));
     return isJudging || Date.now() - store.stirredAt < STIRRED_FOR_MS ? EAGER_MS : CALM_MS;

@@ -1,0 +1,1 @@
+"""An agent's traits, against people's and its earlier versions', and what to mend first."""
