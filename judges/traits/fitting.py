@@ -24,8 +24,7 @@ def trained(sample: Sample, left_out: Iterable[Mask], *, is_monotone: bool) -> T
     log_odds = np.full(len(sample), np.nan)
     for rows in parts:
         rest = sample.only(sample.apart_from(rows))
-        if rest.has_both_kinds:
-            model, _ = _both_layers(rest, is_monotone)
+        if rest.has_both_kinds and (model := _both_layers(rest, is_monotone)[0]).sources:
             log_odds[rows] = model.read(sample.features[rows], sample.is_ratable[rows]).log_odds
     calibrated = log_odds.copy()
     for rows in parts:

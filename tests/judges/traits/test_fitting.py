@@ -85,3 +85,8 @@ def test_tempering_brings_overconfident_odds_back():
     log_odds = random.normal(0, 2, 5000)
     human = random.random(5000) < sigmoid(log_odds)
     assert verdict_fit.temper(2 * log_odds, human, np.ones(5000)) == pytest.approx(0.5, abs=0.05)
+
+
+def test_folds_too_small_to_learn_a_trait_give_no_score_rather_than_a_half():
+    small = trained(simulated.sample(rows=rating_fit.FEWEST_RATED + 2))
+    assert small.model.sources and np.isnan(small.held_out_log_odds).all()
