@@ -76,7 +76,10 @@ def style_trials(sources: Sequence[Source]) -> list[Trial]:
     for how, retype in _RETYPED.items():
         found.append(_trial("style", f"{_LEFT_OUT}, {how}", outcomes(chats, without, retype)))
     known = outcomes(_of_known(sources), lambda _: without())
-    return [*found, _trial("style", _KNOWN, known, "Machines that it has a profile of, such as the built-in agents.")]
+    return [
+        *found,
+        _trial("style", _KNOWN, known, "Machines that it has a profile of, such as the built-in agents."),
+    ]
 
 
 def svm_trials(sources: Sequence[Source]) -> list[Trial]:

@@ -34,7 +34,7 @@ class Uses(NamedTuple):
 
     def by_word(self, values: Floats) -> Floats:
         words = self.lasts.max() + 1
-        return np.bincount(self.firsts, values / 2, words) + np.bincount(self.lasts, values / 2, words)
+        return (np.bincount(self.firsts, values, words) + np.bincount(self.lasts, values, words)) / 2
 
 
 def uses_in(reading: Reading) -> Uses:
