@@ -112,7 +112,8 @@ def _land(docket: Docket[Any], row: BenchVerdict, heard: Heard) -> None:
         if not docket.waiting(pk=row.pk).update(claim="", waits_for="", attempts=0, **fields):
             return
         docket.publish(row)
-        is_back = was_asked and holds.end_outage(row.judge, row.challenge)
+        # A judge can abstain without its model, so that ends no outage.
+        is_back = "p_human" in fields and holds.end_outage(row.judge, row.challenge)
         if "error" in heard:
             _note_error(docket, row, heard["error"])
     docket.tell(row)

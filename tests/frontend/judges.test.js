@@ -18,6 +18,7 @@ test("a figure that is not known differs from one that is zero", () => {
 test("a run says how far it came, and is watched closely while it lasts", () => {
   assert.equal(progressOf({ state: "cancelled", done: 40, total: 1200 }), "Past rounds and items: stopped at 40 of 1,200.");
   assert.equal(progressOf({ state: "done", done: 0, total: 0 }), "Past rounds and items: none was left to judge.");
+  assert.match(progressOf({ state: "running", done: 3, total: 9 }, { used_today: 3, daily_cap: 6 }), /3 of 9\. Half of today's cap/);
   const challenges = [{ title: "Voice", site: SITE }];
   assert.ok(lookAgainMs([{ challenges, backfill: { state: "running", done: 0, total: 9 } }]) < lookAgainMs([{ challenges, backfill: null }]));
 });

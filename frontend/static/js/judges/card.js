@@ -5,7 +5,7 @@
 import { api } from "../shared/api.js";
 import { attempt, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
 import { dateAndTime, lasting } from "../shared/words.js";
-import { factsOf, figuresOf, progressOf, stateOf } from "./state.js";
+import { factsOf, figuresOf, hasVerdicts, progressOf, stateOf } from "./state.js";
 
 /** @typedef {{sense: string, ok: boolean, detail: string, seconds: number}} Check */
 
@@ -53,7 +53,7 @@ export function judgeCard(template, judge, page) {
       pause: judge.paused ? "Resume" : "Pause",
       edit: endpoint ? "Edit" : "Set a cap",
       run: backfill?.state === "running" ? "Stop the run" : "Judge past rounds and items",
-      "backfill-text": backfill ? progressOf(backfill) : "",
+      "backfill-text": backfill ? progressOf(backfill, judge) : "",
     };
     for (const [name, text] of Object.entries(texts)) setText(part(name), text);
     setChildren(part("challenges"), judge.challenges, drawChallenge);
@@ -70,7 +70,7 @@ export function judgeCard(template, judge, page) {
 /** @param {Judge["challenges"][number]} challenge */
 function drawChallenge({ title, site }) {
   const figures = figuresOf(site).map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", { "data-figure": name }, value)));
-  return element("section", {}, element("h3", {}, title), element("dl", {}, ...figures));
+  return element("section", {}, element("h3", {}, title), hasVerdicts(site) ? element("dl", {}, ...figures) : element("small", {}, "No verdicts yet"));
 }
 
 /** @param {Check} check */

@@ -55,10 +55,18 @@ export function figuresOf(site) {
   ];
 }
 
-/** @param {Backfill} backfill */
-export function progressOf({ state, done, total }) {
+/** @param {OnSite} site */
+export function hasVerdicts({ given, abstained, failed, waiting }) {
+  return given + abstained + failed + waiting > 0;
+}
+
+/** @param {Backfill} backfill @param {Pick<Judge, "used_today" | "daily_cap">} [judge] */
+export function progressOf({ state, done, total }, judge) {
   if (state === "done") return total ? `Past rounds and items: all ${figure(total)} judged.` : "Past rounds and items: none was left to judge.";
-  return `Past rounds and items: ${state === "cancelled" ? "stopped at " : ""}${figure(done)} of ${figure(total)}.`;
+  const count = `${figure(done)} of ${figure(total)}`;
+  if (state === "cancelled") return `Past rounds and items: stopped at ${count}.`;
+  const isCapped = judge && judge.daily_cap !== null && judge.used_today >= judge.daily_cap / 2;
+  return `Past rounds and items: ${count}.${isCapped ? " Half of today's cap is spent, so the rest wait for tomorrow, or for a higher cap." : ""}`;
 }
 
 /** @param {Pick<Judge, "backfill" | "challenges">[]} judges */
