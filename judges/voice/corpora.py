@@ -157,7 +157,7 @@ def _pieces(folder: Path, row: Row) -> Iterator[tuple[str, Spans]]:
 def _solos(turns: list[tuple[str, float, float]]) -> Iterator[tuple[str, Spans]]:
     """What each speaker says while the others are quiet, gathered into clips."""
     edges = sorted({edge for _, *span in turns for edge in span})
-    alone = defaultdict(list)
+    alone: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for start, end in pairwise(edges):
         speaking = {speaker for speaker, began, ended in turns if began <= start and end <= ended}
         if len(speaking) == 1 and end - start >= _SHORTEST_STRETCH:

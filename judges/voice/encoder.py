@@ -1,14 +1,16 @@
 """Which layers of which frozen models a head reads. It needs no numpy, so a card can be checked cheaply."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from judges.weights import read_card
 from turinggame.core import config
 from turinggame.core.errors import SetupError
 from turinggame.core.models.catalogue import Model
 from turinggame.core.speech.catalogue import ENCODERS, TINY
 
 SETTING = "TURINGGAME_VOICE_ENCODER"
-DEFAULT = "whisper-tiny:block1"
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 
 _MODELS = {model.slug.removeprefix("encoder-"): model for model in ENCODERS}
 # The channels of each layer.
@@ -31,7 +33,7 @@ class Encoder:
             if model not in _LAYERS:
                 known = " or ".join(_LAYERS)
                 raise SetupError(
-                    f"The voice judge has no encoder {model[:40]!r}. Give {known}, as in {DEFAULT}."
+                    f"The voice judge has no encoder {model[:40]!r}. Give {known}, as in {TINY.slug}:block1."
                 )
             if layer not in _LAYERS[model]:
                 raise SetupError(f"{model} has no layer {layer[:40]!r}. It has {', '.join(_LAYERS[model])}.")
@@ -40,7 +42,8 @@ class Encoder:
 
     @classmethod
     def chosen(cls) -> "Encoder":
-        return cls.named(config.text(SETTING, DEFAULT))
+        """The setting's, or else that of the weights that ship."""
+        return cls.named(config.text(SETTING) or read_card(SHIPPED_WEIGHTS)["encoder"])
 
     @property
     def name(self) -> str:

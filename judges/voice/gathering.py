@@ -23,7 +23,7 @@ from turinggame.core.audio.sound import BYTES_A_SECOND, Pcm, seconds_of
 _CACHE_VERSION = "1"
 SECONDS_HEARD = 8
 # Of each kind in each corpus.
-_MOST_CLEAN, _MOST_IN_MADE_UP_ROOMS, _MOST_IN_REAL_ROOMS = 200, 20, 25
+_MOST_CLEAN, _MOST_IN_MADE_UP_ROOMS, _MOST_IN_REAL_ROOMS = 200, 10, 12
 _SHORTCUTS = 7
 
 

@@ -12,15 +12,13 @@ from judges.exhibits import Speech
 from judges.learning import Example
 from judges.protocol import PROTOCOL_VERSION, Abstention, Highlight, Opinion
 from judges.voice import models
-from judges.voice.encoder import SETTING, Encoder
+from judges.voice.encoder import SETTING, SHIPPED_WEIGHTS, Encoder
 from turinggame.core import config
 from turinggame.core.answers import SPEECH
 from turinggame.core.errors import Invalid, SetupError
 
 if TYPE_CHECKING:
     from judges.voice.head import Head
-
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 
 # Rises with any change to this package that could alter an answer from the same weights.
 _CODE_VERSION = 1

@@ -19,7 +19,7 @@ Noise = Callable[[np.random.Generator, int], Samples]
 # Below the voice, in dB.
 REAL_ROOM_LEVEL, _MADE_UP_LEVELS = 20, (12, 30)
 _MOST_SECONDS = 10
-_EXCERPT_SECONDS, _MARGIN, _SHORTEST_LULL = 30, 0.3, 1.5
+_EXCERPT_SECONDS, _MARGIN, _SHORTEST_LULL = 30.0, 0.3, 1.5
 
 
 def in_made_up_room(recording: Recording) -> Recording:
@@ -76,8 +76,8 @@ def _lulls(folder: Path) -> Samples:
     stretches = []
     for path in sorted(folder.rglob("*.flac")):
         quiet_from = 0.0
-        spans = sorted(span for _, *span in meeting_turns(folder, path.stem))
-        for start, end in [*spans, [_EXCERPT_SECONDS, _EXCERPT_SECONDS]] if spans else []:
+        spans = sorted((start, end) for _, start, end in meeting_turns(folder, path.stem))
+        for start, end in [*spans, (_EXCERPT_SECONDS, _EXCERPT_SECONDS)] if spans else []:
             if start - quiet_from >= _SHORTEST_LULL:
                 samples = np.frombuffer(excerpt(path, ((quiet_from + _MARGIN, start - _MARGIN),)), "<i2")
                 stretches.append((samples - samples.mean()) / samples.std())

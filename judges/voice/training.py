@@ -24,8 +24,8 @@ Progress = Callable[[str], None]
 _LEFT_OUT = "one corpus of people and one of engines left out"
 _HOW = (
     f"The first {SECONDS_HEARD} s of each clip, through the site's pipeline, without the check of language."
-    " Threshold and calibration are fitted inside each training fold. The layers and the penalty were"
-    " chosen with these folds in view, so the figure flatters."
+    " Threshold and calibration are fitted inside each training fold. Layers and penalties were"
+    " compared with these folds in view, so the figure may flatter."
 )
 
 
@@ -112,5 +112,8 @@ def _trial(
 ) -> Trial:
     scored = clips.where(is_scored := ~np.isnan(log_odds) & (clips.room == room))
     columns = (each.tolist() for each in (scored.corpus, scored.speaker, scored.human, log_odds[is_scored]))
-    outcomes = tuple(Outcome(*labels, chance_of(odds)) for *labels, odds in zip(*columns, strict=True))
+    outcomes = tuple(
+        Outcome(corpus, speaker, human, chance_of(odds))
+        for corpus, speaker, human, odds in zip(*columns, strict=True)
+    )
     return Trial(VoiceJudge.slug, SPEECH.name, setting, outcomes, target=target, note=note)

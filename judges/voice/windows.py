@@ -56,5 +56,5 @@ def levels_of(pcm: sound.Pcm) -> Frames:
 def _is_spoken(pcm: sound.Pcm) -> bool:
     """A hum or a hiss may be as loud as speech, but is steady."""
     levels = levels_of(pcm)
-    loud = levels > max(_QUIETEST_SPEECH, np.percentile(levels, 5) + _LEAST_SWING)
+    loud = levels > max(_QUIETEST_SPEECH, float(np.percentile(levels, 5)) + _LEAST_SWING)
     return bool(loud.sum() >= _LEAST_SPOKEN_SECONDS * _LEVELS_A_SECOND)
