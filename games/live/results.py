@@ -166,7 +166,8 @@ def _shown_of(table: Table, viewer: int, witness: int, events: list[Event]) -> S
 def verdict_on_agent(verdict: AiVerdict) -> Json:
     """An AI verdict, as duels and owners' reports show it."""
     entry = _entry(verdict.judge_name, "machine", "") | _progress(verdict)
-    return {name: entry[name] for name in ("judge", "judge_kind", "state", "human", "confidence", "reason")}
+    shown = {name: entry[name] for name in ("judge", "judge_kind", "state", "human", "confidence", "reason")}
+    return shown | {"delay": entry["delay"]} if entry.get("delay") else shown
 
 
 def _progress(verdict: BenchVerdict) -> Json:

@@ -6,11 +6,15 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from judges.traits.catalogue import SOURCE_NAMES
+
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1200, "height": 760}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 # Whatever the time scale, a round this long outlasts its test.
 LONG = 1800
+# How a chart reads out one of the trait judge's scores.
+SOURCED_SCORE = re.compile(rf"Trait judge, ({'|'.join(SOURCE_NAMES.values())}): \d\.\d of 5")
 
 FLAGS = ["--disable-gpu", "--disable-quic"]
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -140,6 +144,21 @@ class Player:
     @property
     def ai_verdict(self):
         return self.page.locator('[data-judge="machine"]').first
+
+    def ai_judge(self, name):
+        return self.page.locator('[data-judge="machine"]', has_text=name)
+
+    @property
+    def chart(self):
+        return self.page.get_by_role("figure", name="Traits")
+
+    def rate(self, value, scale=0):
+        """Gives that value's radio button."""
+        if not self.part("scales").count():
+            self.page.get_by_text("Rate three traits").click()
+        radio = self.part("scales").get_by_role("radiogroup").nth(scale).get_by_role("radio", name=str(value))
+        radio.click()
+        return radio
 
     def leave(self):
         self.button("Leave").click()

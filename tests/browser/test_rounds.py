@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.players import PHONE
+from judges.protocol import NO_EVIDENCE
+from tests.browser.players import PHONE, SOURCED_SCORE
 from tests.support.models import install_test_model
 from tests.support.site import Site, eventually
 
@@ -67,12 +68,36 @@ def test_three_party_on_a_phone_with_markup_kept_as_text(new_player):
         judge.send(text)
     expect(witness.lines("judge")).to_have_text([MARKUP, "only for the person"])
 
+    witness.say(f"um {MARKUP} well i guess it was kinda fine, haha, but i forget what we had for lunch")
+    judge.choose(f"Witness {person}")
+    scale = "AB".index(person)
+    judge.rate(4, scale)
+    expect(judge.part("rate-status")).to_have_text("1 of 6 saved")
+    judge.page.route("**/ratings", lambda route: route.abort(), times=1)
+    lost = judge.rate(1, scale)
+    expect(judge.part("rate-problem")).to_contain_text("You can still give your verdict.")
+    expect(lost).not_to_be_checked()
+
     judge.decide(f"Witness {person}", reason=MARKUP)
     expect(judge.part("truth")).to_have_text(f"{person} was the person. {machine} was ELIZA.")
     expect(judge.verdict_of("You").locator("q")).to_have_text(MARKUP)
     expect(judge.part("transcript")).to_contain_text(f"{MARKUP} yourself")
     expect(witness.heading("They believed you!")).to_be_visible()
     expect(witness.verdict_of("The judge").locator("q")).to_have_text(MARKUP)
+
+    # The site's own Celery worker gives these, and a push brings them.
+    expect(witness.ai_judge("Trait judge")).to_contain_text(re.compile(r"(Human|Machine), \d+% sure"))
+    judge.part("subjects").get_by_role("radio", name=f"Witness {person}").check()
+    for player, rater in ((judge, "You"), (witness, "The other player")):
+        expect(player.chart).to_contain_text(SOURCED_SCORE)
+        expect(player.chart).to_contain_text(f"{rater}, players' ratings: 4.0 of 5")
+        expect(player.part("caveat")).to_contain_text(NO_EVIDENCE)
+    passage = witness.part("explanation").locator(".highlights p:has(mark)", has_text=MARKUP)
+    expect(passage.first).to_be_visible()
+    witness.ai_judge("N-gram judge").locator("summary").click()
+    expect(witness.ai_judge("N-gram judge").locator("mark").first).to_be_visible()
+    witness.link("How the judges work").click()
+    expect(witness.page.get_by_text("Trait judge").first).to_be_visible()
 
 
 def test_a_round_against_the_real_local_model(new_player, tmp_path):

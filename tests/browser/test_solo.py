@@ -26,8 +26,12 @@ def test_one_set_puts_a_lone_newcomer_on_the_board(new_soloist, tmp_path):
         assert player.part("exhibit").locator(".message p").all_inner_texts() == [
             message["text"] for message in player.set["trial"]["answer"]
         ]
+        player.rate(2)
+        expect(player.part("rate-status")).to_have_text("1 of 6 saved")
         auditor.audit(player)
         player.judge()
+        expect(player.ai_verdict).to_have_attribute("data-state", re.compile("given|abstained"))
+        expect(player.chart).to_contain_text("You, players' ratings: 2.0 of 5")
         expect(player.part("sources").get_by_role("listitem")).to_have_text(
             [re.compile("first to judge")] * 2
         )

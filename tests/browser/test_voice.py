@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.auditing import Auditor
-from tests.browser.players import LONG, PHONE
+from tests.browser.players import LONG, PHONE, SOURCED_SCORE
 from tests.browser.speakers import SILENCE, customer, reader
 from tests.support.site import eventually
 
@@ -52,6 +52,16 @@ def test_two_people_hear_each_other_and_play_to_the_reveal(new_speaker):
     auditor.audit(witness)
     witness.turns("judge").first.get_by_role("button", name="Play the turn of the judge").click()
     witness.await_sound("started.length === 2")
+
+    # The site's own Celery worker gives these, and a push brings them.
+    expect(witness.ai_judge("Trait judge")).to_contain_text(re.compile(r"(Human|Machine), \d+% sure"))
+    expect(witness.chart).to_contain_text(SOURCED_SCORE)
+    expect(witness.chart).to_contain_text("not measured")
+    moment = witness.part("explanation").locator(".moment-button").first
+    moment.click()
+    witness.await_sound("started.length === 3")
+    expect(moment).to_have_text(re.compile(r"Play \d\.\d s of turn"))
+    auditor.audit(witness)
 
     witness.button("Play again").click()
     expect(witness.check).to_contain_text("Your microphone is on.")

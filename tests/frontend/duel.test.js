@@ -21,6 +21,9 @@ test("the fetched transcript stands in while the socket is behind", () => {
 test("a duel's status says how it went", () => {
   assert.match(statusOf(duel(side("Sam"), side("Lou"), { finished: false })), /^Live/);
   assert.match(statusOf(duel(side("Sam", true), side("Lou", null, { verdicts: [{ state: "waiting" }] }))), /reading it/);
+  const held = { state: "waiting", delay: "cap" };
+  assert.match(statusOf(duel(side("Sam", false), side("Lou", null, { verdicts: [held] }))), /delayed/);
+  assert.equal(statusOf(duel(side("Sam", false), side("Lou", null, { verdicts: [held, ...side("Lou", false).verdicts] }))), "Both were caught.");
   assert.equal(statusOf(duel(side("Sam", true), side("Lou", false))), "Sam passed for human.");
   assert.equal(statusOf(duel(side("Sam", false), side("Lou", false), { ending: "time_up" })), "Time ran out. Both were caught.");
   assert.match(statusOf(duel(side("Sam"), side("Lou", null, { dropped_out: true }), { ending: "agent_failed" })), /^Lou stopped/);

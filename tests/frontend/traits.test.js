@@ -45,6 +45,7 @@ test("between two witnesses a judge picks only once it has judged both", () => {
   const row = (...verdicts) => pickRows(verdicts, { A: "machine", B: "human" }).map(({ call, right }) => [call, right]);
   assert.deepEqual(row(on("A", 0.05), on("B", 0.36)), [["Picked B: 36% human, against 5%", true]]);
   assert.deepEqual(row(on("A", 0.05), on("B", 0.05)), [["Could not tell them apart", null]]);
+  assert.deepEqual(row(on("A", 0.9), on("B", null, { state: "abstained" })), [["A: Human, 80% sure · B: Would not judge", null]]);
   assert.deepEqual(row(on("A", 0.9), waiting("B", { judge: "N" })), [["Waiting for its turn in the queue", null]]);
 });
 

@@ -4,6 +4,7 @@
 /** @import { Seat } from "../shared/protocol.js" */
 
 import { PASSED, outcomeTag } from "../record/state.js";
+import { isDue } from "../traits/state.js";
 
 /** @typedef {{at: number, from: Seat, text: string | null, notice: boolean, audio?: string, seconds?: number, seq?: number}} Line */
 /** @typedef {{seq: number, lines: readonly Line[], ended: boolean}} Feed */
@@ -45,7 +46,7 @@ export function awaitsCaption({ transcript = [] }) {
 
 /** @param {Duel} duel */
 export function isJudging({ finished, sides }) {
-  return finished && SEATS.some((seat) => sides[seat].verdicts.some(({ state }) => state === "waiting"));
+  return finished && SEATS.some((seat) => sides[seat].verdicts.some(isDue));
 }
 
 /** How it stands, in a sentence. @param {Duel} duel */
@@ -62,6 +63,7 @@ export function statusOf(duel) {
   const tags = both.map(({ verdicts }) => outcomeTag(verdicts).text);
   const passed = both.filter((_, at) => tags[at] === PASSED);
   if (passed.length) return `${late}${passed.length === 2 ? "Both" : passed[0].name} passed for human.`;
+  if (tags.includes("Being judged")) return `${late}The AI judges' verdicts are delayed.`;
   if (tags.every((tag) => tag === "Caught")) return `${late}Both were caught.`;
   return late + (tags.every((tag) => tag === "No verdict") ? "The judges gave no verdict." : "Neither convinced every judge.");
 }

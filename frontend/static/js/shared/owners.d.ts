@@ -148,6 +148,7 @@ export interface AgentVerdict {
   human: boolean | null;
   confidence: number | null;
   reason: string | null;
+  delay?: "outage" | "cap" | "paused";
 }
 
 export interface PastRound {

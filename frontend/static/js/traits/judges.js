@@ -7,7 +7,7 @@
 import { announce, element, partsOf, setChildren, showText } from "../shared/dom.js";
 import { drawChart } from "./chart.js";
 import { drawHighlights } from "./highlights.js";
-import { featured, pickRows, rowsAbout, seriesAbout, subjectsOf, tallyOf } from "./state.js";
+import { featured, isDue, pickRows, rowsAbout, seriesAbout, subjectsOf, tallyOf } from "./state.js";
 import { basisOf, callOf, recordOf } from "./wording.js";
 
 const TRAITS_IN_SIGHT = 6;
@@ -84,7 +84,7 @@ export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
     const basis = element("p", { class: "fine" }, record ? basisOf(record) : "It has not yet been scored on enough verdicts.");
     const details = element("details", { open: opened.has(key) }, summary, element("div", { class: "judge-why" }, ...cases.flatMap((each) => drawCase(each, cases.length > 1)), basis));
     details.addEventListener("toggle", () => (details.open ? opened.add(key) : opened.delete(key)));
-    return element("li", { "data-state": state, "data-judge": "machine" }, details);
+    return element("li", { "data-state": state === "waiting" && !cases.some(isDue) ? "delayed" : state, "data-judge": "machine" }, details);
   }
 
   /** @param {OtherVerdict} verdict @param {boolean} isOneOfTwo */

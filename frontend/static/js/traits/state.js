@@ -73,7 +73,11 @@ export function pickRows(verdicts, truth) {
   return [...new Set(verdicts.map(nameOf))].map((name) => {
     const cases = verdicts.filter((verdict) => nameOf(verdict) === name);
     const open = cases.find(({ state }) => state === "waiting") ?? cases.find(({ state }) => state !== "given");
-    if (open || cases.length < 2) return { ...rowOf(open ?? cases[0], undefined), cases };
+    if (open || cases.length < 2) {
+      const row = { ...rowOf(open ?? cases[0], undefined), cases };
+      const isSplit = row.state !== "waiting" && cases.some(({ state }) => state !== row.state);
+      return isSplit ? { ...row, call: cases.map((each) => `${each.about}: ${callOf(each)}`).join(" · ") } : row;
+    }
     const [picked, other] = cases.toSorted((one, two) => (two.p_human ?? 0) - (one.p_human ?? 0));
     const isTied = picked.p_human === other.p_human;
     const [high, low] = [picked, other].map(({ p_human }) => percent(p_human ?? 0));
@@ -89,7 +93,7 @@ export function tallyOf(rows) {
   return `${marked.filter(({ right }) => right).length} of ${marked.length} right`;
 }
 
-/** It should come within moments. @param {OtherVerdict} verdict */
+/** It should come within moments. @param {Pick<OtherVerdict, "state" | "delay">} verdict */
 export function isDue({ state, delay }) {
   return state === "waiting" && !delay;
 }
