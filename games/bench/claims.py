@@ -1,19 +1,18 @@
 """A worker's claim on a verdict, which keeps any other from asking its judge meanwhile."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db import Error, connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 
 from games.bench import holds
 from games.bench.docket import Docket
 from games.bench.models import BenchVerdict, Member
 from turinggame.core import clock
+from turinggame.core.renewing import renewed
 from turinggame.core.secrets import new_id
 
 LEASE = timedelta(seconds=15)
@@ -29,21 +28,8 @@ class Claim:
     row: QuerySet[Any]
     counted_on: date
 
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        over = threading.Event()
-
-        def renew() -> None:
-            while not over.wait(LEASE.total_seconds() / 4):
-                with suppress(Error):
-                    self.row.update(queue_at=clock.utcnow() + LEASE)
-                connection.close()
-
-        threading.Thread(target=renew, name="claim", daemon=True).start()
-        try:
-            yield
-        finally:
-            over.set()
+    def kept(self) -> AbstractContextManager[None]:
+        return renewed(lambda: self.row.update(queue_at=clock.utcnow() + LEASE), LEASE.total_seconds() / 4)
 
 
 @transaction.atomic

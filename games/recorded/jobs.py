@@ -6,16 +6,14 @@ once, so it must not repeat what it has done. A GameError fails the job with tha
 
 import logging
 import subprocess
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import timedelta
 from importlib import import_module
 from typing import Any, NoReturn
 
 from celery import shared_task
-from django.db import Error, connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from games.recorded import job_files
@@ -26,6 +24,7 @@ from turinggame.core.child import run_in_child
 from turinggame.core.db import exclusively
 from turinggame.core.errors import GameError
 from turinggame.core.hub import hub
+from turinggame.core.renewing import renewed
 
 log = logging.getLogger(__name__)
 
@@ -172,21 +171,8 @@ def _end(jobs: QuerySet[Job], state: str, **fields: Any) -> None:
     jobs.update(state=state, finished_at=clock.utcnow(), **fields)
 
 
-@contextmanager
-def _lease_kept(job: Job) -> Iterator[None]:
-    over = threading.Event()
+def _lease_kept(job: Job) -> AbstractContextManager[None]:
     held = Job.objects.filter(
         pk=job.pk, attempts=job.attempts, state__in=(Job.State.RUNNING, Job.State.CANCELLED)
     )
-
-    def renew() -> None:
-        while not over.wait(_LEASE.total_seconds() / 3):
-            with suppress(Error):
-                held.update(due_at=clock.utcnow() + _LEASE)
-            connection.close()
-
-    threading.Thread(target=renew, name="lease", daemon=True).start()
-    try:
-        yield
-    finally:
-        over.set()
+    return renewed(lambda: held.update(due_at=clock.utcnow() + _LEASE), _LEASE.total_seconds() / 3)
