@@ -15,6 +15,7 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 _MODELS = {model.slug.removeprefix("encoder-"): model for model in ENCODERS}
 # The channels of each layer.
 _LAYERS = {
+    "signal": {"pulses": 303},
     "whisper-tiny": dict.fromkeys(("conv1", "conv2", "block1", "block2"), 384),
     "wav2vec2-base": {f"conv{n}": 512 for n in range(2, 8)} | {f"block{n}": 768 for n in range(3)},
 }
@@ -55,8 +56,17 @@ class Encoder:
         return 2 * sum(_LAYERS[model][layer] for model, layer in self.taps)
 
     @property
+    def has_pulses(self) -> bool:
+        """They need no model, and come first in a window's features."""
+        return ("signal", "pulses") in self.taps
+
+    @property
     def layers(self) -> dict[Model, list[str]]:
-        return {_MODELS[name]: [layer for of, layer in self.taps if of == name] for name, _ in self.taps}
+        return {
+            _MODELS[name]: [layer for of, layer in self.taps if of == name]
+            for name, _ in self.taps
+            if name in _MODELS
+        }
 
     @property
     def needs(self) -> list[Model]:

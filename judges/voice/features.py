@@ -13,6 +13,7 @@ from judges.exhibits import Speech
 from judges.voice import models
 from judges.voice.caching import cached
 from judges.voice.encoder import Encoder
+from judges.voice.pulses import pulses
 from judges.voice.windows import MOST, Window, samples_of, windows_of
 from turinggame.core.models.catalogue import Model
 from turinggame.core.speech.blocks import Frames, Wav2Vec2Blocks, WhisperBlocks
@@ -41,7 +42,8 @@ def features(
 
 def frames_of(window: Window, encoder: Encoder) -> list[Frames]:
     """For each of the encoder's taps."""
-    samples, frames = samples_of(window.sound), []
+    samples = samples_of(window.sound)
+    frames = [pulses(samples)] if encoder.has_pulses else []
     for model, wanted in encoder.layers.items():
         found = {}
         for layer, each in _network(model).layers(samples):
@@ -63,7 +65,7 @@ def window_features(window: Window, encoder: Encoder) -> Frames:
 
 def cached_features(window: Window, encoder: Encoder) -> Frames:
     """Every layer is kept, so that another choice of layers costs nothing."""
-    parts = []
+    parts = [pooled([pulses(samples_of(window.sound))])] if encoder.has_pulses else []
     for model, wanted in encoder.layers.items():
         inputs = (_CACHE_VERSION, model.revision, window.sound)
         with np.load(io.BytesIO(cached(model.slug, inputs, partial(_every_layer, window, model)))) as layers:

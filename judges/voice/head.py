@@ -13,7 +13,7 @@ from scipy.special import expit
 Numbers = NDArray[Any]
 
 # The mean loss is set against this times half the squared length of the standardised weights.
-PENALTY = 0.05
+PENALTY = 0.3
 # On fewer exhibits than this, new weights keep closer to the old.
 _WORTH_OF_OLD_WEIGHTS = 200
 

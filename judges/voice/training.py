@@ -24,8 +24,8 @@ Progress = Callable[[str], None]
 _LEFT_OUT = "one corpus of people and one of engines left out"
 _HOW = (
     f"The first {SECONDS_HEARD} s of each clip, through the site's pipeline, without the check of language."
-    " Threshold and calibration are fitted inside each training fold. Layers and penalties were"
-    " compared with these folds in view, so the figure may flatter."
+    " Threshold and calibration are fitted inside each training fold. Features and penalty were"
+    " chosen with these folds in view, so the figure flatters."
 )
 
 
