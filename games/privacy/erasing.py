@@ -1,7 +1,5 @@
 """Deletes clips: when their time is up, and when their speaker asks. Safe to repeat, in any process."""
 
-from collections.abc import Collection
-
 from django.db.models import F, Q, QuerySet
 
 from games.judging.erasing import erase_reasons_on_items_of, erase_reasons_on_seats
@@ -50,13 +48,6 @@ def erase(clips: QuerySet[Clip]) -> None:
         pass
 
 
-def erase_items_of(seat_ids: Collection[str]) -> None:
-    """Their people's spoken items, and what AI judges quoted from those."""
-    with exclusively("items"):
-        erase_seats(seat_ids)
-        erase_reasons_on_items_of(seat_ids)
-
-
 def _settle(round_id: int) -> None:
     """Dates a finished round's clips, and deletes any whose turn was never stored."""
     table, events = log.load(round_id)
@@ -78,7 +69,8 @@ def _erase_some(clips: QuerySet[Clip]) -> bool:
         with exclusively(_LOCK):
             Clip.objects.filter(pk__in=[pk for pk, _, _ in rows]).delete()
             if people := {seat for _, seat, agent in rows if agent is None}:
-                erase_items_of(people)
+                erase_seats(people)
+                erase_reasons_on_items_of(people)
                 erase_reasons_on_seats(people)
         scrubbing.note_deletion()
     return bool(rows)

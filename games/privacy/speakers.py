@@ -6,10 +6,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
+from games.judging.erasing import erase_reasons_on_items_of
 from games.live import keeping, log
 from games.live.models import Clip, Medium, Seat
 from games.live.turns import HeardTurn, turns_of
 from games.privacy import erasing, scrubbing
+from games.recorded.speech.erasing import erase_seats
 from turinggame.accounts import consent
 from turinggame.accounts.models import Purpose, User
 from turinggame.core import clock
@@ -35,9 +37,9 @@ def choose(user: User, purpose: Purpose, agrees: bool) -> None:
         if purpose == Purpose.VOICE:
             delete_all(user)
         elif purpose == Purpose.HEARD:
-            erasing.erase_items_of(
-                list(user.seats.filter(round__medium=Medium.VOICE).values_list("pk", flat=True))
-            )
+            seats = list(user.seats.filter(round__medium=Medium.VOICE).values_list("pk", flat=True))
+            erase_seats(seats)
+            erase_reasons_on_items_of(seats)
     scrubbing.note_deletion()
 
 
