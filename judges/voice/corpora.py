@@ -114,9 +114,11 @@ def _rows(folder: Path) -> list[Row]:
     except UnicodeError as error:
         raise SetupError(f"Cannot read {path}: it is not UTF-8.") from error
     rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+    if not rows:
+        raise SetupError(f"{path} lists no clips.")
     for number, row in enumerate(rows, 2):
         if lacking := {"path", "label", "source", "speaker", "seconds", "transcript"} - row.keys():
-            raise SetupError(f"{path} has no column called {min(lacking)}.")
+            raise SetupError(f"{path} has no column called {min(lacking)}. Give it with tabs and no quotes.")
         if row["label"] not in ("human", "machine") or not row["seconds"].replace(".", "", 1).isdecimal():
             raise SetupError(f"Line {number} of {path} needs a label of human or machine, and its seconds.")
     # These are probably readers that other folders hold, and nothing says which.

@@ -100,6 +100,7 @@ def test_a_cached_row_is_the_same_and_needs_no_model(with_models, recordings, mo
     ("text", "complaint"),
     [
         (None, "Cannot read"),
+        ("path\tlabel\n", "lists no clips"),
         ("path\tlabel\na.flac\thuman\n", "no column called seconds"),
         ("path\tlabel\tsource\tspeaker\tseconds\ttranscript\na.flac\trobot\t\t\t1\t\n", "Line 2"),
     ],
