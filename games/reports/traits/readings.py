@@ -51,7 +51,7 @@ def by_judges(seat_ids: Collection[str]) -> dict[Rater, list[Reading]]:
     rows = verdicts.values_list("judge", "judge_version", "judge_name", "witness", "explanation")
     found = defaultdict(list)
     for judge, version, name, seat_id, explanation in rows:
-        if measured := list(_measured(explanation["traits"])):
+        if explanation and (measured := list(_measured(explanation["traits"]))):
             scores = {each["trait"]: Score(each["score"], each["contribution"]) for each in measured}
             sources = {each["trait"]: each["source"] for each in measured}
             reading = Reading(seat_id, scores, sources, explanation["highlights"])

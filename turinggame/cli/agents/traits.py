@@ -23,13 +23,15 @@ def _show_rater(out: Terminal, rater: Json, fewest: int) -> None:
     numbers, people = [each["version"] for each in rater["rounds"]], _PEOPLE.get(rater["people"])
     out.say(f"Scored by {_name(rater)}. Each is a mean (95% interval, count).")
     rows = []
-    for trait in rater["traits"]:
+    for trait in (each for each in rater["traits"] if each["source"]):
         means = {each["version"]: each for each in trait["versions"]}
         figures = [*map(means.get, numbers), *([trait["people"]] if people else [])]
         rows.append([trait["name"], trait["source_name"], *map(_figure, figures)])
     out.table(
         ["TRAIT", "SOURCE", *(f"VERSION {n}" for n in numbers), *([people.upper()] if people else [])], rows
     )
+    if unmeasured := [each["name"] for each in rater["traits"] if not each["source"]]:
+        out.say(f"{', '.join(unmeasured)}: not measured.")
     if rater["people"] != "site":
         out.say(f"It has scores for fewer than {fewest} people who played here lately, too few to show.")
     out.say("")
