@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from turinggame.core import config
 from turinggame.core.answers import CONVERSATION
 
 # Rises when a judge written for the previous number would no longer work.
@@ -67,7 +68,10 @@ class NotNow(Exception):
 
 
 class Judge(Protocol):
-    """A judge may also have `takes`, the challenges that it judges. Without it, it reads conversations."""
+    """A judge may also have `takes`, the challenges that it judges. Without it, it reads conversations.
+
+    One that downloads a model has `has_models(challenge)`, which says whether they are on disk.
+    """
 
     @property
     def protocol(self) -> int: ...
@@ -90,3 +94,8 @@ class Judge(Protocol):
 
 def taken_by(judge: Judge) -> frozenset[str]:
     return frozenset(getattr(judge, "takes", (CONVERSATION.name,)))
+
+
+def is_stranded(judge: Judge, challenge: str) -> bool:
+    """It lacks a model that it may not download, so there is no use in waiting for its verdict."""
+    return config.offline() and hasattr(judge, "has_models") and not judge.has_models(challenge)

@@ -13,7 +13,7 @@ from games.bench.models import Member, Promotion
 from games.bench.teaching import Taught
 from judges import bench
 from judges.learning import Learner
-from judges.protocol import PROTOCOL_VERSION, Judge, taken_by
+from judges.protocol import PROTOCOL_VERSION, Judge, is_stranded, taken_by
 from judges.zeroshot.judge import ZeroShotJudge
 from turinggame.core import sealing
 from turinggame.core.errors import NotFound, SetupError
@@ -31,7 +31,12 @@ class Seated:
         return bool(self.member.base_url)
 
     def sits_for(self, challenge: str) -> bool:
-        return not self.member.is_paused and challenge in taken_by(self.listed)
+        return not self.member.is_paused and self.can_judge(challenge)
+
+    def can_judge(self, challenge: str) -> bool:
+        """Promoted weights may take a task that the shipped ones do not."""
+        judge = self.at_work()[0] if challenge in getattr(self.listed, "learns", ()) else self.listed
+        return challenge in taken_by(judge) and not is_stranded(judge, challenge)
 
     def at_work(self) -> tuple[Judge, Taught]:
         """On its promoted weights if it has any, with what those have learnt from this site."""
@@ -41,11 +46,11 @@ class Seated:
 
 
 def everyone() -> list[Seated]:
-    """The built-in judges, and then the operators' own. The paused are among them."""
+    """The built-in judges, the strongest first, and then the operators' own. The paused are among them."""
     members = {member.slug: member for member in Member.objects.filter(is_removed=False).order_by("slug")}
     built_in = [
         Seated(judge, members.get(judge.slug) or Member(judge.slug))
-        for judge in bench.installed()
+        for judge in bench.strongest_first()
         if judge.protocol == PROTOCOL_VERSION and (not settings.JUDGES or judge.slug in settings.JUDGES)
     ]
     return built_in + [Seated(outside_judge(each), each) for each in members.values() if each.base_url]

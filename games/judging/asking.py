@@ -18,7 +18,6 @@ from games.live.models import AiVerdict, Clip, Kind, Medium, Seat
 from games.recorded.decks import DECKS
 from games.recorded.models import Item, Side
 from games.rules.formats import ALL_FORMATS
-from judges.protocol import taken_by
 from turinggame.core import clock
 from turinggame.core.answers import SPEECH
 
@@ -73,7 +72,7 @@ def trickle_now() -> None:
 
 
 def unjudged_sides(seated: Seated) -> QuerySet[Side]:
-    decks = [deck for deck in DECKS if challenge_of_deck(deck) in taken_by(seated.listed)]
+    decks = [deck for deck in DECKS if seated.can_judge(challenge_of_deck(deck))]
     return Side.objects.filter(
         _IS_JUDGED,
         Exists(items_for(seated.is_outside).filter(pk=OuterRef("item"), deck__in=decks)),
@@ -87,7 +86,7 @@ def unjudged_seats(seated: Seated) -> QuerySet[Seat]:
     for format in ALL_FORMATS.values():
         is_witness |= Q(round__format=format.name, number__in=format.witnesses)
     for medium in Medium.values:
-        if records.challenge_in(medium) in taken_by(seated.listed):
+        if seated.can_judge(records.challenge_in(medium)):
             kinds = [
                 k for k in Kind.values if not (seated.is_outside and records.has_players_voice(medium, k))
             ]

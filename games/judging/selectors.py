@@ -8,7 +8,7 @@ from games.bench.models import Hold
 from games.bench.roster import Seated
 from games.judging import tallies
 from games.judging.models import Backfill
-from judges.protocol import NO_EVIDENCE, taken_by
+from judges.protocol import NO_EVIDENCE, is_stranded, taken_by
 from judges.scorecard import published
 from turinggame.core import clock
 from turinggame.core.answers import CHALLENGES, SPEECH
@@ -16,6 +16,7 @@ from turinggame.core.answers import CHALLENGES, SPEECH
 Json = dict[str, Any]
 
 _TITLES = {name: challenge.title for name, challenge in CHALLENGES.items()} | {SPEECH.name: "Voice"}
+_STRANDED = "Its model is not on disk, and this site is set to download nothing, so it is not asked."
 _HELD_OUT = ("low", "high", "accused", "verdicts", "setting")
 
 
@@ -83,6 +84,9 @@ def _condition(seated: Seated, used: int, holds: Holds) -> Json:
     elif member.last_error and any(slug == member.slug for slug, _ in holds.outages):
         waits_for = Hold.OUTAGE
     at = member.last_error_at
+    if any(is_stranded(seated.listed, challenge) for challenge in taken_by(seated.listed)):
+        error = {"message": _STRANDED, "at": clock.iso(clock.utcnow().timestamp())}
+        return {"waits_for": waits_for or Hold.OUTAGE, "used_today": used, "last_error": error}
     return {
         "waits_for": waits_for,
         "used_today": used,

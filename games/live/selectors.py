@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q
 
 from games.live.models import QUEUED, AiVerdict, Kind, Match, Medium, Revision, Seat, Ticket
-from games.rules.formats import FORMATS, TWO_PARTY
+from games.rules.formats import ALL_FORMATS, FORMATS, TWO_PARTY
 from turinggame.accounts.models import User
 from turinggame.core import clock
 from turinggame.core.errors import NotFound
@@ -113,7 +113,7 @@ def history(user: User, limit: int) -> list[PastRound]:
         "round__medium",
     )
     return [
-        PastRound(id, format, kind, FORMATS[format].places[number].role, started_at, correct, medium)
+        PastRound(id, format, kind, ALL_FORMATS[format].places[number].role, started_at, correct, medium)
         for id, number, format, kind, started_at, correct, medium in rows[:limit]
     ]
 

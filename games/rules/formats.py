@@ -79,15 +79,6 @@ PROVE = Format(
     questions=5,
 )
 QUESTIONER = "The questioner (AI)"
-
-
-class _Listed(dict[str, Format]):
-    """A format that is not listed can still be looked up, since a player's past rounds name it."""
-
-    def __missing__(self, name: str) -> Format:
-        return ALL_FORMATS[name]
-
-
 # Those that people play with each other.
-FORMATS = _Listed({format.name: format for format in (TWO_PARTY, THREE_PARTY)})
+FORMATS = {format.name: format for format in (TWO_PARTY, THREE_PARTY)}
 ALL_FORMATS = {**FORMATS, DUEL.name: DUEL, PROVE.name: PROVE}

@@ -12,7 +12,7 @@ from judges.learning import Example
 from judges.protocol import Abstention, NotNow, Opinion
 from judges.splits import stable_fraction
 from judges.text.trained import TrainedJudge
-from turinggame.core.answers import TASKS
+from turinggame.core.answers import FREE_VIEWING, TASKS
 from turinggame.core.errors import Invalid, SetupError
 
 if TYPE_CHECKING:
@@ -49,6 +49,11 @@ class AnswerJudge(TrainedJudge):
         return self._load(
             lambda arrays: {task: Model.from_arrays(arrays, task) for task in sorted(self.takes)}
         )
+
+    def has_models(self, challenge: str) -> bool:
+        from turinggame.core.models.embedding import EmbeddingStore
+
+        return challenge == FREE_VIEWING.name or EmbeddingStore().is_full()
 
     def judge(self, answered: Answered, /) -> Opinion | Abstention:
         if answered.task.name not in self.takes:

@@ -37,6 +37,11 @@ class SvmJudge(TrainedJudge):
 
         return self._load(Model.from_arrays)
 
+    def has_models(self, challenge: str) -> bool:
+        from turinggame.core.models.embedding import EmbeddingStore
+
+        return EmbeddingStore().is_full()
+
     def judge(self, transcript: Transcript) -> Opinion | Abstention:
         return judge_messages(self._model, transcript.said_by("B"), _embed)
 

@@ -16,6 +16,7 @@ from judges.voice.encoder import SETTING, SHIPPED_WEIGHTS, Encoder
 from turinggame.core import config
 from turinggame.core.answers import SPEECH
 from turinggame.core.errors import Invalid, SetupError
+from turinggame.core.speech.store import SpeechStore
 
 if TYPE_CHECKING:
     from judges.voice.head import Head
@@ -33,6 +34,7 @@ class VoiceJudge:
     name = "Voice judge"
     about = "Listens to the sound of a voice, not its words, for the marks that speech synthesis leaves."
     takes = (SPEECH.name,)
+    uses_words = False
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
         self._weights = weights
@@ -67,6 +69,9 @@ class VoiceJudge:
         if {name: array.shape for name, array in arrays.items()} != shapes:
             raise SetupError(f"The weights in {self._weights} do not fit their encoder, {encoder.name}.")
         return Head.of(arrays)
+
+    def has_models(self, challenge: str) -> bool:
+        return all(map(SpeechStore().has, Encoder.named(self.card["encoder"]).needs))
 
     def judge(self, speech: Speech) -> Opinion | Abstention:
         from judges.voice.features import frames_of

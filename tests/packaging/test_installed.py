@@ -71,7 +71,7 @@ def site(request, source, environment, tmp_path_factory):
     output(*pip, "install", "--no-compile", "--constraint", source / "constraints.txt", wanted, cwd=folder)
     try:
         # This judge needs no model, so its verdict comes offline.
-        settings = {"PYTHONPATH": "", "TURINGGAME_JUDGES": "ngram"}
+        settings = {"PYTHONPATH": ""}
         with Site(folder / "home", [environment / "bin" / "turinggame"], **settings) as site:
             yield site
     finally:

@@ -5,14 +5,16 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.test.utils import CaptureQueriesContext
 
+from games.bench import roster
 from games.bench.models import Member
 from games.duels.models import Duel
-from games.judging import backfills
+from games.judging import backfills, selectors
 from games.judging.models import ItemVerdict
 from games.leaderboard.boards import board, duel_board
 from games.leaderboard.refit import refit
 from games.live.models import AiVerdict, Seat, Verdict
 from judges.protocol import NO_EVIDENCE, Opinion
+from judges.svm.judge import SvmJudge
 from tests.games.judging.making import SAYS_MACHINE, StandIn, eliza, finished_round
 from tests.games.recorded.stocking import Judge, stock_pairs
 from tests.support.endpoints import refusal
@@ -99,6 +101,17 @@ def test_a_try_names_what_is_wrong_and_one_that_works_ends_an_outage(broker, ope
     assert [check["ok"] for check in tried(operator)["checks"]] == [True] * 3
     broker.work()
     assert not AiVerdict.objects.exclude(state="given").exists()
+
+
+def test_an_offline_site_does_not_wait_for_a_judge_that_lacks_its_model(
+    operator, seated, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("TURINGGAME_HOME", str(tmp_path))
+    seated.append(SvmJudge())
+    assert roster.judges_taking("conversation") == seated[:1]
+    assert "download nothing" in selectors.for_operators()[1]["last_error"]["message"]
+    monkeypatch.setenv("TURINGGAME_OFFLINE", "0")
+    assert roster.judges_taking("conversation") == seated
 
 
 def test_a_key_that_can_no_longer_be_opened_is_an_outage(broker, operator, model, paid, settings):

@@ -40,9 +40,12 @@ class EmbeddingStore(ModelStore):
     def model_files(self) -> tuple[Path, Path]:
         return self.path(_WEIGHTS), self.path(_TOKENIZER)
 
+    def is_full(self) -> bool:
+        return self.has(_WEIGHTS) and self.has(_TOKENIZER)
+
     def fill(self) -> None:
         """Downloads what is missing, with progress on stderr. Raises SetupError."""
-        if self.has(_WEIGHTS) and self.has(_TOKENIZER):
+        if self.is_full():
             return
         from turinggame.core.models.download import fetch
 
