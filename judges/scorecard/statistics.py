@@ -15,6 +15,8 @@ Floats = NDArray[np.float64]
 _DRAWS = 500
 # Below this, resampling speakers would say too little, so a source's exhibits are resampled.
 _FEWEST_SPEAKERS = 5
+# A source with fewer verdicts weighs less, or a handful of clips could carry a score.
+_FULL_SOURCE = 25
 _CONFIDENCE_EDGES = (0.6, 0.7, 0.8, 0.9)
 _LEAST_CHANCE = 1e-4
 
@@ -43,8 +45,9 @@ class Sample:
     def weights(self) -> Floats:
         weights = np.zeros(len(self.human))
         for sources in self._kinds:
+            whole = 2 * sum(source.share for source in sources)
             for source in sources:
-                weights[source.rows] = 1 / (2 * len(sources) * len(source.rows))
+                weights[source.rows] = source.share / (whole * len(source.rows))
         return weights
 
     def resampled_weights(self) -> Iterator[Floats]:
@@ -53,9 +56,11 @@ class Sample:
         for _ in range(_DRAWS):
             weights = np.zeros(len(self.human))
             for sources in self._kinds:
-                for drawn in random.integers(len(sources), size=len(sources)):
-                    times = sources[drawn].resampled(random)
-                    weights[sources[drawn].rows] += times / (2 * len(sources) * times.sum())
+                drawn = [sources[number] for number in random.integers(len(sources), size=len(sources))]
+                whole = 2 * sum(source.share for source in drawn)
+                for source in drawn:
+                    times = source.resampled(random)
+                    weights[source.rows] += source.share * times / (whole * times.sum())
             yield weights
 
     def balanced(self, weights: Floats) -> float:
@@ -76,7 +81,7 @@ class Sample:
 
 class _Source:
     def __init__(self, rows: Sequence[int], speakers: Sequence[str]) -> None:
-        self.rows = np.array(rows)
+        self.rows, self.share = np.array(rows), min(1, len(rows) / _FULL_SOURCE)
         named, numbers = np.unique(speakers, return_inverse=True)
         self._units = numbers if len(named) >= _FEWEST_SPEAKERS else np.arange(len(rows))
 

@@ -30,6 +30,11 @@ def test_a_large_source_weighs_no_more_than_a_small_one_and_their_spread_widens_
     assert found["accused_interval"] == [0, 1]
 
 
+def test_a_handful_of_exhibits_cannot_carry_a_score():
+    people = outcomes("large", True, [0.1] * 100) + outcomes("tiny", True, [0.9] * 5)
+    assert figures(people + outcomes("bot", False, [0.1] * 100))["accused"] == 0.8333
+
+
 def test_many_exhibits_by_few_speakers_give_a_wide_interval():
     chances, bots = [0.9, 0.9, 0.9, 0.9, 0.1] * 100, outcomes("bot", False, [0.1] * 500)
     few, many = (figures(outcomes("a", True, chances, speakers) + bots) for speakers in (5, 500))
