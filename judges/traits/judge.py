@@ -76,4 +76,6 @@ class TraitJudge:
                 is_monotone = self.card["is_monotone"]
                 models[challenge] = verdict_fit.adjusted(taught, earlier, sample, is_monotone=is_monotone)
                 agreements[challenge] = agreements.get(challenge, {}) | agreed
-        model.save(out, models, self.card | {"agreements": agreements, "learnt_from": self.version})
+        # People's figures were on the earlier scales.
+        changes = {"agreements": agreements, "learnt_from": self.version, "people": {}}
+        model.save(out, models, self.card | changes)

@@ -11,7 +11,7 @@ import numpy as np
 from judges.exhibits import Speech
 from judges.learning import Example
 from judges.scorecard.trials import Outcome, Trial
-from judges.traits import corpora, encoders, fitting, model
+from judges.traits import corpora, encoders, fitting, model, people
 from judges.traits.measuring import IS_OF_WORDS, IS_WORDED, MEASURES
 from judges.traits.model import Model, Scaling
 from judges.traits.ordinal import Floats, Mask
@@ -48,6 +48,7 @@ def train(data: Path, out: Path, progress: Progress) -> None:
         "is_monotone": True,
         "corpora": sorted({corpora.slug_of(each.source) for each in fitted}),
         "agreements": {challenge: run.trained.agreements for challenge, run in runs.items()},
+        "people": {name: people.figures(run.trained.model, run.sample) for name, run in runs.items()},
     }
     model.save(out, {CONVERSATION.name: text, SPEECH.name: _with_words(sound, text)}, card)
 
