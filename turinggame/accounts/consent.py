@@ -25,13 +25,14 @@ WORDINGS = {
     Purpose.PUBLISH: Wording(1, "My chats may be published for research, under a pseudonym."),
     Purpose.VOICE: Wording(1, "Recordings of my voice may be kept after a round."),
     Purpose.HEARD: Wording(1, "Other players may hear my kept recordings, without my name, and judge them."),
+    Purpose.TEACH: Wording(1, "My kept recordings may be used to train this site's AI judges."),
     Purpose.ANSWERS: Wording(
         1, "Other players may see my answers to challenges, without my name, and judge them."
     ),
 }
 
 # The purposes that a player is asked about, apart from play. Each is off until they say yes.
-OPTIONAL = (Purpose.REUSE, Purpose.ANSWERS, Purpose.TRAIN, Purpose.PUBLISH)
+OPTIONAL = (Purpose.REUSE, Purpose.ANSWERS, Purpose.TRAIN, Purpose.TEACH, Purpose.PUBLISH)
 FOR_VOICE = (Purpose.VOICE, Purpose.HEARD)
 
 

@@ -49,6 +49,7 @@ class Purpose(models.TextChoices):
     VOICE = "voice"
     ANSWERS = "answers"
     HEARD = "heard"
+    TEACH = "teach"
 
 
 class Consent(models.Model):
