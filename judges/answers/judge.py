@@ -56,6 +56,8 @@ class AnswerJudge(TrainedJudge):
         return challenge == FREE_VIEWING.name or EmbeddingStore().is_full()
 
     def judge(self, answered: Answered, /) -> Opinion | Abstention:
+        if not isinstance(answered, Answered):
+            return Abstention("This judge takes only answers to the imitation tasks.")
         if answered.task.name not in self.takes:
             return Abstention(f"This judge has not been trained on the task {answered.task.name} yet.")
         if objection := objection_to(answered):

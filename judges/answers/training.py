@@ -48,6 +48,8 @@ def train(data: Path, out: Path, progress: Progress) -> None:
         corpora = sorted({_corpus(TASKS[task]) for task in models})
         counts = {task: len(examples[task]) for task in models}
         credits = [_CREDITS[corpus] for corpus in corpora]
+        # The built-in answerer whose gaze is learnt.
+        corpora += ["saliency"] if "fv" in models else []
         save(path, models, {"judge": slug, "corpora": corpora, "credits": credits, "examples": counts})
         progress(f"The judge {slug} is in {path}")
 

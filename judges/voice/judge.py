@@ -78,6 +78,8 @@ class VoiceJudge:
         from judges.voice.language import foreign_language
         from judges.voice.windows import windows_of
 
+        if not isinstance(speech, Speech):
+            return Abstention("This judge only listens, and was given no sound.")
         head, windows = self._head, windows_of(speech)
         if not windows:
             return Abstention("They said too little aloud to judge.")

@@ -14,6 +14,8 @@ from judges.protocol import Highlight, Opinion, TraitScore
 from judges.traits.catalogue import HIGHEST, LOWEST
 from judges.zeroshot.rubric import MOST_QUOTES, SIDES, rated_in
 from turinggame.core.audio.sound import seconds_of
+from turinggame.core.blocking import cause_to_block
+from turinggame.core.normalising import normalise
 
 MOST_REASON_CHARS = 240
 
@@ -103,6 +105,9 @@ def _reason(value: object) -> str:
     reason = " ".join(printable(value).split()) if isinstance(value, str) else ""
     if len(reason) > MOST_REASON_CHARS:
         reason = reason[: MOST_REASON_CHARS - 1].rsplit(" ", 1)[0] + "…"
+    # A witness may have steered it, and it is shown to others.
+    if cause := cause_to_block(normalise(reason)):
+        return f"The model's reason is left out, as it seemed to contain {cause}."
     return reason or "The model gave no reason."
 
 
