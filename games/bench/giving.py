@@ -23,6 +23,8 @@ KEPT_DYING = "This judge stopped its worker each time that it was tried on this.
 
 # A refusal that comes sooner than this ran no model, and so cost nothing.
 _FREE_REFUSAL_SECONDS = 10
+# For a verdict that has been counted and refused twice, which could otherwise spend the cap by itself.
+_COSTLY_REST = timedelta(hours=6)
 _LANDING_TRIES, _LANDING_PAUSE = 15, 2
 
 Hear = Callable[[str, int], Heard]
@@ -60,22 +62,28 @@ def _ask(docket: Docket[Any], row: BenchVerdict, claim: claims.Claim, hear: Hear
         docket.wake()
         return
     is_refusal = "fields" not in heard
-    if heard.get("is_unasked") or (is_refusal and time.monotonic() - began < _FREE_REFUSAL_SECONDS):
+    is_free = heard.get("is_unasked") or (is_refusal and time.monotonic() - began < _FREE_REFUSAL_SECONDS)
+    if is_free:
         with transaction.atomic():
             holds.refund(row.judge, claim.counted_on)
             claim.row.update(counted_on=None)
     if is_refusal:
-        _wait_out(docket, row, claim, NotNow(heard["error"], heard["retry_seconds"]))
+        is_costly = row.counted_on is not None and not is_free
+        _wait_out(docket, row, claim, NotNow(heard["error"], heard["retry_seconds"]), is_costly)
     else:
         _land_patiently(docket, row, heard)
 
 
-def _wait_out(docket: Docket[Any], row: BenchVerdict, claim: claims.Claim, refusal: NotNow) -> None:
+def _wait_out(
+    docket: Docket[Any], row: BenchVerdict, claim: claims.Claim, refusal: NotNow, is_costly: bool
+) -> None:
     retry_at = holds.note_outage(row.judge, row.challenge, refusal)
     _note_error(docket, row, refusal.reason)
     # Any other verdict goes first next time, in case it is this one that the judge cannot get through.
     has_others = docket.waiting(judge=row.judge, challenge=row.challenge).exclude(pk=row.pk).exists()
     behind = max(retry_at - clock.utcnow(), timedelta(seconds=10)) if has_others else timedelta()
+    if is_costly:
+        behind = _COSTLY_REST
     _put_off(docket, row, claim.row, Hold.OUTAGE, attempts=0, queue_at=retry_at + behind)
 
 

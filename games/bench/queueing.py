@@ -28,6 +28,7 @@ def queue_due(docket: Docket[Any]) -> None:
     fresh = docket.waiting(urgency=Urgency.FRESH, queue_at__lte=now).order_by("queue_at", "pk")
     if _queue(docket, fresh, _FRESH_AT_ONCE, now) == _FRESH_AT_ONCE:
         hub.nudge(docket.topic)
+    _shelve_overflow(docket, now)
     lines = docket.waiting(urgency__gt=Urgency.FRESH).values_list("urgency", "judge", "challenge")
     if found := sorted(lines.distinct()):
         members, holds = {each.member.slug: each.member for each in roster.everyone()}, Holds()
@@ -45,6 +46,14 @@ def forget_queue(docket: Docket[Any]) -> None:
     """For a server that starts with an empty broker, and knows that no other worker holds a claim."""
     now = clock.utcnow()
     docket.waiting(queue_at__gt=now).update(queue_at=now, claim="")
+
+
+def _shelve_overflow(docket: Docket[Any], now: datetime) -> None:
+    """What an earlier day's cap held up joins the backlog, or it would take this day's from fresh rounds."""
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    overflow = docket.waiting(urgency=Urgency.SOON, waits_for=Hold.CAP, queue_at__lt=midnight)
+    if overflow.exists():
+        overflow.update(urgency=Urgency.BACKLOG)
 
 
 def _top_up(docket: Docket[Any], line: QuerySet[Any], most: int, now: datetime) -> None:

@@ -1,7 +1,6 @@
 """Who sits on the bench. It is read from the database each time, so a change needs no restart."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -66,25 +65,14 @@ def find(slug: str) -> Seated | None:
     return next((seated for seated in everyone() if seated.member.slug == slug), None)
 
 
-def judges_taking(challenge: str) -> Sequence[Judge]:
-    return [seated.at_work()[0] for seated in everyone() if seated.sits_for(challenge)]
-
-
-def taught_to(slug: str) -> Taught:
-    """What this site has taught the judge so far."""
-    return Taught.from_json(*Promotion.objects.filter(member=slug).values_list("taught", flat=True))
-
-
 @transaction.atomic
 def promote(slug: str, weights: bytes, taught: Taught) -> None:
-    """New weights start from the last ones, so what those were taught still counts as trained on."""
     seated = find(slug)
     if seated is None or not isinstance(seated.listed, Learner):
         raise NotFound(f"No judge that can learn is named {slug!r}.")
     digest = hashlib.sha256(weights).hexdigest()
     Member.objects.update_or_create(slug=slug, defaults={"weights_digest": digest})
-    so_far = Taught.from_json(taught_to(slug).as_json(), taught.as_json())
-    fields = {"digest": digest, "taught": so_far.as_json(), "weights": weights}
+    fields = {"digest": digest, "taught": taught.as_json(), "weights": weights}
     Promotion.objects.update_or_create(member_id=slug, defaults=fields)
     _promoted.cache_clear()
 

@@ -7,18 +7,15 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Taught:
-    """Ids of users, `Agent`s, live seats, and recorded sides and sources."""
+    """Ids of users, `Agent`s and recorded sources."""
 
     users: Set[int] = frozenset()
     agents: Set[int] = frozenset()
-    seats: Set[str] = frozenset()
-    sides: Set[int] = frozenset()
     sources: Set[int] = frozenset()
 
     @classmethod
-    def from_json(cls, *stored: Mapping[str, list[Any]]) -> "Taught":
-        """All that any of them holds."""
-        return cls(*(frozenset(id for each in stored for id in each[field.name]) for field in fields(cls)))
+    def from_json(cls, stored: Mapping[str, list[int]]) -> "Taught":
+        return cls(*(frozenset(stored[field.name]) for field in fields(cls)))
 
     def as_json(self) -> dict[str, list[Any]]:
         return {field.name: sorted(set(getattr(self, field.name)) - {None}) for field in fields(self)}
@@ -30,8 +27,6 @@ class Origin:
 
     user: int | None = None
     agent: int | None = None
-    seat: str | None = None
-    side: int | None = None
     source: int | None = None
     # What a judge's card might call it.
     corpora: tuple[str, ...] = ()
@@ -40,8 +35,6 @@ class Origin:
         return (
             self.user in taught.users
             or self.agent in taught.agents
-            or self.seat in taught.seats
-            or self.side in taught.sides
             or self.source in taught.sources
             or not _plain(self.corpora).isdisjoint(_plain(card.get("corpora", ())))
         )

@@ -42,7 +42,7 @@ def for_dealt(item: Item, deck: str) -> None:
     sides = [(pk, deck) for pk in item.sides.filter(_IS_JUDGED).values_list("pk", flat=True)]
     for_sides(sitting, sides, Urgency.SOON)
     behind = ITEMS.waiting(side__in=[pk for pk, _ in sides], urgency=Urgency.BACKLOG, claim="")
-    behind.update(urgency=Urgency.SOON, times_queued=0, queue_at=clock.utcnow())
+    behind.update(urgency=Urgency.SOON, times_queued=0, queue_at=clock.utcnow(), asked_at=clock.utcnow())
     transaction.on_commit(ITEMS.wake)
 
 

@@ -30,7 +30,7 @@ def start(seated: Seated) -> None:
     if _running().filter(judge=slug).exists():
         return
     unasked = asking.unjudged_seats(seated).count() + asking.unjudged_sides(seated).count()
-    again = {"urgency": Urgency.BACKLOG, "times_queued": 0, "queue_at": clock.utcnow(), "reason": None}
+    again = {"urgency": Urgency.BACKLOG, "times_queued": 0, "queue_at": clock.utcnow()}
     with transaction.atomic():
         for docket in DOCKETS:
             failed = docket.rows().filter(judge=slug, state=BenchVerdict.State.FAILED)
@@ -48,7 +48,10 @@ def cancel(slug: str) -> None:
     """The verdicts that have been given stay, and those being given still land."""
     if _running().filter(judge=slug).update(state=Backfill.State.CANCELLED):
         for docket in DOCKETS:
-            docket.waiting(judge=slug, urgency=Urgency.BACKLOG, claim="").delete()
+            unasked = docket.waiting(judge=slug, urgency=Urgency.BACKLOG, claim="")
+            # Only one that had failed has a reason.
+            unasked.filter(reason__isnull=False).update(state=BenchVerdict.State.FAILED, waits_for="")
+            unasked.delete()
         rerank(slug)
 
 

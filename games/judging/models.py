@@ -3,12 +3,14 @@ from django.db.models import Q
 
 from games.bench.models import BenchVerdict
 from games.recorded.models import Side
+from turinggame.core import clock
 
 
 class ItemVerdict(BenchVerdict):
     """What one AI judge makes of one side of a recorded item."""
 
     side = models.ForeignKey(Side, on_delete=models.CASCADE, related_name="ai_verdicts", db_index=False)
+    asked_at = models.DateTimeField(default=clock.utcnow)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["side", "judge"], name="one_item_verdict_a_judge")]

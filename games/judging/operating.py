@@ -13,6 +13,7 @@ from games.bench.models import Member, Outage
 from games.bench.roster import Seated
 from games.judging import backfills
 from games.judging.dockets import DOCKETS, rerank, wake_all
+from games.recorded.packs.staging import batches
 from turinggame.core import clock, outbound
 from turinggame.core.db import exclusively
 from turinggame.core.errors import Conflict, Invalid, NotFound
@@ -55,10 +56,10 @@ def change(slug: str, terms: Mapping[str, Any]) -> None:
         # Only what changed, since a promotion or an error may be written meanwhile.
         changed = {field: value for field, value in _stored(member).items() if value != before[field]}
         Member.objects.update_or_create(slug=slug, defaults=changed)
-        if member.name != name:
-            _rename_verdicts(slug, member.name)
         if changed.keys() & {"base_url", "model", "sealed_key", "is_paused"}:
             try_again_now(slug)
+    if member.name != name:
+        _rename_verdicts(slug, member.name)
     wake_all()
 
 
@@ -72,7 +73,7 @@ def remove(slug: str) -> None:
         backfills.cancel(slug)
         for docket in DOCKETS:
             docket.waiting(judge=slug).delete()
-        _rename_verdicts(slug, f"{seated.member.name} (removed)")
+    _rename_verdicts(slug, f"{seated.member.name} (removed)")
 
 
 @transaction.atomic
@@ -135,6 +136,9 @@ def _new_slug(name: str) -> str:
 
 
 def _rename_verdicts(slug: str, name: str) -> None:
+    """A few at a time: SQLite has one write lock, and every live message waits for it."""
     for docket in DOCKETS:
-        docket.rows().filter(judge=slug).update(judge_name=name)
+        ids = list(docket.rows().filter(judge=slug).values_list("pk", flat=True))
+        for batch in batches(ids, 500):
+            docket.rows().filter(pk__in=batch).update(judge_name=name)
     rerank(slug)

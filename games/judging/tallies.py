@@ -65,7 +65,8 @@ def _of_rounds() -> Iterator[dict[str, Any]]:
 def _of_items() -> Iterator[dict[str, Any]]:
     """An item that was made from a round has been counted with it."""
     # Or the count that moved when an item was dealt would give its kind away.
-    is_known = Q(urgency=Urgency.BACKLOG) | Q(Exists(Verdict.objects.filter(side=OuterRef("side"))))
+    since = Verdict.objects.filter(side=OuterRef("side"), trial__answered_at__gte=OuterRef("asked_at"))
+    is_known = Q(urgency=Urgency.BACKLOG) | Q(Exists(since))
     is_rated = Q(side__item__round=None, side__item__held_because="")
     rows = ItemVerdict.objects.filter(is_known | ~Q(state=BenchVerdict.State.GIVEN))
     return _counted(rows, is_rated, Q(side__source__kind=Kind.HUMAN))

@@ -10,7 +10,7 @@ from games.judging import exhibits
 from games.judging.models import ItemVerdict
 from games.live.models import Kind as RoundKind
 from games.recorded import drawing
-from games.recorded.models import Item
+from games.recorded.models import Item, Side
 from games.recorded.packs.staging import source_id
 from judges.exhibits import Exhibit
 from turinggame.core.answers import SPOKEN
@@ -38,14 +38,7 @@ class ItemDocket(Docket[ItemVerdict]):
         return exhibits.of_side(row.side)
 
     def origin(self, row: ItemVerdict) -> Origin:
-        side, source, pack = row.side, row.side.source, row.side.item.pack
-        names = corpora.of_pack(pack.slug, source_id(source.key)) if pack and source.pack_id else ()
-        if source.agent:
-            names += corpora.of_agent(source.agent, is_spoken=side.item.deck in SPOKEN)
-        agent = source.agent.agent_id if source.agent else None
-        # An agent's side names its owner, who wrote none of it.
-        user = None if agent else side.author_id
-        return Origin(user, agent, side.seat_id, side.pk, source.pk, names)
+        return origin_of_side(row.side)
 
     def is_erased(self, row: ItemVerdict) -> bool:
         return Item.objects.filter(sides=row.side_id, answer__isnull=True).exists()
@@ -55,6 +48,19 @@ class ItemDocket(Docket[ItemVerdict]):
 
 
 ITEMS = ItemDocket()
+
+
+def origin_of_side(side: Side) -> Origin:
+    source, pack = side.source, side.item.pack
+    names = corpora.of_pack(pack.slug, source_id(source.key)) if pack and source.pack_id else ()
+    if source.agent:
+        names += corpora.of_agent(source.agent, is_spoken=side.item.deck in SPOKEN)
+    if source.key.startswith("builtin/"):
+        names += (source.key.split("/")[1],)
+    agent = source.agent.agent_id if source.agent else None
+    # An agent's side names its owner, who wrote none of it.
+    user = None if agent else side.author_id
+    return Origin(user, agent, source.pk, names)
 
 
 def queue_due() -> None:

@@ -35,11 +35,7 @@ class RoundDocket(Docket[AiVerdict]):
         return exhibits.of_seat(row.witness)
 
     def origin(self, row: AiVerdict) -> Origin:
-        seat = row.witness
-        if seat.agent is None:
-            return Origin(user=seat.user_id, seat=seat.pk)
-        names = corpora.of_agent(seat.agent, is_spoken=row.challenge == SPEECH.name)
-        return Origin(agent=seat.agent.agent_id, seat=seat.pk, corpora=names)
+        return origin_of_seat(row.witness, is_spoken=row.challenge == SPEECH.name)
 
     def is_erased(self, row: AiVerdict) -> bool:
         return exhibits.is_erased(row.witness)
@@ -65,6 +61,12 @@ class RoundDocket(Docket[AiVerdict]):
 
 
 ROUNDS = RoundDocket()
+
+
+def origin_of_seat(seat: Seat, is_spoken: bool) -> Origin:
+    if seat.agent is None:
+        return Origin(user=seat.user_id)
+    return Origin(agent=seat.agent.agent_id, corpora=corpora.of_agent(seat.agent, is_spoken))
 
 
 def queue_due() -> None:

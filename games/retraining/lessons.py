@@ -11,10 +11,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.bench.models import Member
 from games.bench.teaching import Origin
 from games.judging import exhibits
-from games.judging.models import ItemVerdict
-from games.judging.tasks import ITEMS
+from games.judging.tasks import origin_of_side
 from games.live import models as live
-from games.live.tasks import ROUNDS
+from games.live.tasks import origin_of_seat
 from games.recorded import drawing
 from games.recorded import models as recorded
 from games.recorded.packs.shipped import shipped
@@ -80,13 +79,13 @@ def _from_rounds(medium: str) -> Iterator[_Candidate]:
         speaker = f"agent {seat.agent.agent_id}" if seat.agent else f"user {seat.user_id}"
         source = speaker if seat.agent else "players"
         load, ratings = partial(exhibits.of_seat, seat), partial(_ratings_of_seat, seat)
-        origin = ROUNDS.origin(live.AiVerdict(witness=seat))
+        origin = origin_of_seat(seat, is_spoken=medium == live.Medium.VOICE)
         yield _Candidate(seat.agent is None, speaker, source, origin, load, ratings)
 
 
 def _consented_seats(medium: str) -> QuerySet[live.Seat]:
     """Everyone in the round must have agreed then and must still: an agent's replies echo its partner."""
-    purposes = [Purpose.TRAIN, *([Purpose.VOICE] if medium == live.Medium.VOICE else [])]
+    purposes = [Purpose.VOICE, Purpose.TEACH] if medium == live.Medium.VOICE else [Purpose.TRAIN]
     agrees = Q(consent__has_keys=purposes)
     for purpose in purposes:
         agrees &= Exists(Consent.objects.filter(user=OuterRef("user"), purpose=purpose, withdrawn_at=None))
@@ -110,7 +109,7 @@ def _from_packs(challenge: str, imported: Mapping[str, Ratings]) -> Iterator[_Ca
     items = drawing.in_play().filter(deck__in=decks, pack__isnull=False).exclude(pack__slug__in=shipped())
     sides = recorded.Side.objects.filter(item__in=items).order_by("item__draw", "speaker")
     for side in sides.select_related("item__pack", "source__agent__agent").iterator(500):
-        origin = ITEMS.origin(ItemVerdict(side=side))
+        origin = origin_of_side(side)
         speaker = f"agent {origin.agent}" if origin.agent else f"source {side.source_id}"
         load, ratings = partial(exhibits.of_side, side), partial(_ratings_of_side, side, imported)
         yield _Candidate(side.source.kind == recorded.Kind.HUMAN, speaker, speaker, origin, load, ratings)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import transaction
-
 from games.bench import roster
 from games.bench.teaching import Taught
 from games.retraining.lessons import Lesson
@@ -72,7 +70,6 @@ def _split(lessons: Sequence[Lesson], known: Taught, shipped: Learner) -> Split:
     return promotion.split([lesson.example for lesson in lessons], met)
 
 
-@transaction.atomic
 def _promote(slug: str, weights: bytes, lessons: Iterable[Lesson]) -> None:
     origins = [lesson.origin for lesson in lessons]
     # By whole speakers, which covers their rounds and items, past and to come.
@@ -81,5 +78,4 @@ def _promote(slug: str, weights: bytes, lessons: Iterable[Lesson]) -> None:
         agents={origin.agent for origin in origins if origin.agent},
         sources={origin.source for origin in origins if origin.source},
     )
-    roster.demote(slug)
     roster.promote(slug, weights, taught)

@@ -3,6 +3,12 @@
 from django.db import migrations, models
 
 
+def mark_trained_on(apps, schema_editor):
+    """The n-gram judge has always known ELIZA and the local model."""
+    verdicts = apps.get_model("live", "AiVerdict").objects.filter(judge="ngram")
+    verdicts.filter(witness__agent__kind__in=("eliza", "local")).update(is_trained_on=True)
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("live", "0006_explanations"),
@@ -50,4 +56,5 @@ class Migration(migrations.Migration):
                 max_length=10,
             ),
         ),
+        migrations.RunPython(mark_trained_on, migrations.RunPython.noop),
     ]

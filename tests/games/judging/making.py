@@ -1,6 +1,7 @@
 """Made-up judges and finished rounds, with no server."""
 
 from agents.models import AgentVersion
+from games.bench import roster
 from games.live import log, records
 from games.live.models import Clip, Match, Round, Seat
 from games.rules.events import Captioned, Finished, Said, Spoke, Started
@@ -28,6 +29,10 @@ class StandIn:
         if isinstance(answer, Exception):
             raise answer
         return answer
+
+
+def judges_taking(challenge):
+    return [seated.at_work()[0] for seated in roster.everyone() if seated.sits_for(challenge)]
 
 
 def eliza():

@@ -7,14 +7,14 @@ from celery.exceptions import OperationalError as BrokerError
 from games.bench import claims, giving, holds, queueing, roster, standing
 from games.bench.chamber import Died
 from games.bench.models import Member, Urgency
-from games.bench.roster import Taught
+from games.bench.teaching import Taught
 from games.judging import operating, tallies
 from games.live import tasks
 from games.live.models import AiVerdict, Clip, Entry, Match
 from games.privacy import erasing
 from judges.protocol import Abstention, NotNow, Opinion, TraitScore
 from judges.scorecard import published
-from tests.games.judging.making import StandIn, eliza, finished_round
+from tests.games.judging.making import StandIn, eliza, finished_round, judges_taking
 from turinggame.core import clock
 from turinggame.core.audio.sound import seconds_of
 from turinggame.core.errors import SetupError
@@ -141,6 +141,29 @@ def test_a_spent_cap_delays_verdicts_until_the_next_day_and_the_backlog_gets_hal
     assert states(witness__in=second) == {("given", ""): 2}
 
 
+def test_what_yesterdays_cap_held_up_leaves_room_for_todays_rounds(broker, ai):
+    operating.change(ai.slug, {"daily_cap": 4})
+    for _ in range(5):
+        finished_round()
+    broker.work()
+    broker.work(after=24 * 3600)
+    today = finished_round()
+    broker.work()
+    assert states(witness__in=today) == {("given", ""): 2}
+
+
+def test_a_verdict_that_always_times_out_cannot_spend_the_cap(broker, ai, monkeypatch):
+    monkeypatch.setattr(giving, "_FREE_REFUSAL_SECONDS", 0)
+    ai.answer = lambda chat: NotNow("Too slow.") if chat.said_by("B") == ["hello"] else Opinion(0.5, "")
+    person, _ = finished_round()
+    for _ in range(12):
+        broker.work(after=300)
+    assert len(ai.seen) == 3
+    ai.answer = Opinion(0.5, "")
+    broker.work(after=6 * 3600)
+    assert person.ai_verdicts.get().state == "given"
+
+
 def test_workers_that_both_saw_room_under_the_cap_cannot_both_take_it(broker, ai):
     operating.change(ai.slug, {"daily_cap": 1})
     first, second = (seat.ai_verdicts.get() for seat in finished_round())
@@ -157,7 +180,7 @@ def test_a_pause_holds_what_waits_and_adds_nothing(broker, ai):
     operating.change(ai.slug, {"paused": True})
     finished_round()
     broker.work()
-    assert (states(), roster.judges_taking("conversation")) == ({("waiting", "paused"): 2}, [])
+    assert (states(), judges_taking("conversation")) == ({("waiting", "paused"): 2}, [])
     operating.change(ai.slug, {"paused": False})
     broker.work()
     assert states() == {("given", ""): 2}
@@ -246,13 +269,13 @@ def test_promoted_weights_judge_at_once_and_what_they_trained_on_does_not_score_
     assert list(AiVerdict.objects.order_by("pk").values_list("judge_version", "is_trained_on")) == [
         *[("3", False), ("3", False)],
         *[("second", True), ("second", False)],
-        *[("third", True), ("third", True), ("third", False), ("third", True)],
+        *[("third", False), ("third", True), ("third", False), ("third", True)],
     ]
     tallies.refresh()
     tally = standing.tally_of("stand-in", "conversation")
-    assert (tally.people, tally.machines, tally.trained_on) == (2, 2, 4)
+    assert (tally.people, tally.machines, tally.trained_on) == (3, 2, 3)
     roster.demote("stand-in")
-    assert roster.judges_taking("conversation") == seated
+    assert judges_taking("conversation") == seated
 
 
 def test_a_record_is_the_scorecards_until_the_site_has_enough_rated_verdicts(broker, ai, monkeypatch):
@@ -286,7 +309,7 @@ def test_a_setting_can_leave_built_in_judges_off_the_bench_and_a_misspelt_one_is
     seated.append(StandIn("second"))
     settings.JUDGES = ["second"]
     roster.check_setting()
-    assert roster.judges_taking("conversation") == seated[1:]
+    assert judges_taking("conversation") == seated[1:]
     settings.JUDGES = ["second", "thrid"]
     with pytest.raises(SetupError, match=r"'thrid'\. The built-in judges are stand-in, second"):
         roster.check_setting()

@@ -54,6 +54,20 @@ def test_an_item_is_judged_when_it_is_dealt_and_counted_only_once_it_is_answered
     assert operator.get("operator/judges")["judges"][0]["challenges"][0]["site"]["given"] == 2
 
 
+def test_a_new_judges_count_does_not_move_as_an_item_that_others_have_answered_is_dealt(
+    broker, seated, operator
+):
+    stock_pairs("conversation", 3)
+    player = Judge()
+    player.judge(player.post(f"sets/{player.start('conversation')['id']}/next")["trial"])
+    broker.work(after=60)
+    seated.insert(0, StandIn("new"))
+    asking.for_dealt(Trial.objects.get().item, "conversation")
+    broker.work()
+    assert ItemVerdict.objects.filter(judge="new", state="given").count() == 2
+    assert operator.get("operator/judges")["judges"][0]["challenges"][0]["site"]["given"] == 0
+
+
 def test_an_answer_comes_with_its_picture_and_speech_with_only_the_words_that_were_heard(broker):
     stock("color", "Teal", "human", on=stimulus("color"))
     answered = exhibits.of_side(Side.objects.get())

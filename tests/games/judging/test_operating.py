@@ -5,7 +5,6 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.test.utils import CaptureQueriesContext
 
-from games.bench import roster
 from games.bench.models import Member
 from games.duels.models import Duel
 from games.judging import backfills, selectors
@@ -15,7 +14,7 @@ from games.leaderboard.refit import refit
 from games.live.models import AiVerdict, Seat, Verdict
 from judges.protocol import NO_EVIDENCE, Opinion
 from judges.svm.judge import SvmJudge
-from tests.games.judging.making import SAYS_MACHINE, StandIn, eliza, finished_round
+from tests.games.judging.making import SAYS_MACHINE, StandIn, eliza, finished_round, judges_taking
 from tests.games.recorded.stocking import Judge, stock_pairs
 from tests.support.endpoints import refusal
 from turinggame.core import clock
@@ -108,10 +107,10 @@ def test_an_offline_site_does_not_wait_for_a_judge_that_lacks_its_model(
 ):
     monkeypatch.setenv("TURINGGAME_HOME", str(tmp_path))
     seated.append(SvmJudge())
-    assert roster.judges_taking("conversation") == seated[:1]
+    assert judges_taking("conversation") == seated[:1]
     assert "download nothing" in selectors.for_operators()[1]["last_error"]["message"]
     monkeypatch.setenv("TURINGGAME_OFFLINE", "0")
-    assert roster.judges_taking("conversation") == seated
+    assert judges_taking("conversation") == seated
 
 
 def test_a_key_that_can_no_longer_be_opened_is_an_outage(broker, operator, model, paid, settings):
@@ -139,6 +138,9 @@ def test_a_backfill_shows_its_progress_can_be_stopped_and_goes_on_from_there(
     operator.call("delete", path)
     broker.work()
     assert (shown(operator)["backfill"], len(new.seen)) == ({"state": "cancelled", "done": 2, "total": 12}, 2)
+
+    operator.post(path), operator.call("delete", path)
+    assert shown(operator)["challenges"][0]["site"]["failed"] == 2
 
     new.answer = Opinion(0.5, "")
     operator.post(path)
@@ -223,9 +225,14 @@ def test_verdicts_of_the_released_schema_are_kept_and_those_owed_are_given(broke
         fields = {"judge": ai.slug, "judge_name": ai.name, "queue_at": clock.utcnow()}
         old.objects.create(witness_id=person.pk, state="given", p_human=0.8, reason="Then.", **fields)
         old.objects.create(witness_id=agent.pk, times_queued=2, **fields)
+        old.objects.create(witness_id=agent.pk, state="given", p_human=0.1, **fields | {"judge": "ngram"})
     finally:
         latest = MigrationExecutor(connection)
         latest.migrate(latest.loader.graph.leaf_nodes())
     broker.work()
     kept = AiVerdict.objects.order_by("pk").values_list("p_human", "challenge", "is_trained_on")
-    assert list(kept) == [(0.8, "conversation", False), (0.25, "conversation", False)]
+    assert list(kept) == [
+        (0.8, "conversation", False),
+        (0.25, "conversation", False),
+        (0.1, "conversation", True),
+    ]

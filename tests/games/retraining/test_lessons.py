@@ -1,5 +1,8 @@
+from agents import roster
+from games.live.models import Seat
 from games.recorded.models import Paste
 from games.retraining import lessons
+from tests.games.judging.making import finished_round
 from tests.support.players import friends, strangers
 from turinggame.accounts import consent
 from turinggame.accounts.models import Purpose
@@ -38,6 +41,15 @@ def test_a_round_teaches_only_while_all_its_people_agree_and_did_then(site, ann,
 
     consent.withdraw(user_with_token(ann.token), Purpose.TRAIN)
     assert learnt() == []
+
+
+def test_a_voice_teaches_only_with_a_consent_of_its_own(db):
+    roster.sync_builtins()
+    person, _ = finished_round("voice", rounds_open=1)
+    for purpose, heard in ((Purpose.TRAIN, 0), (Purpose.VOICE, 0), (Purpose.TEACH, 2)):
+        consent.give(person.user, purpose)
+        Seat.objects.filter(pk=person.pk).update(consent=consent.standing(person.user))
+        assert len(lessons.gather("speech", {})) == heard
 
 
 def test_a_three_party_round_teaches_its_witnesses_once_it_is_over(site, ann, ben, puppet):
