@@ -6,9 +6,9 @@ Length is no cue: it tells the corpora apart, but people type briefly against a 
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from judges.text.english import UNKNOWN, rank
+from judges.text.english import SMALL_WORD_RANK, rank
 from judges.text.reading import Reading, count_words
 
 # A line's place in the reading, and the places of some words in that line.
@@ -17,7 +17,7 @@ Find = Callable[[Reading], Sequence[Spot]]
 
 # A rate starts as if so many ordinary words had been read, so a short chat is not an extreme one.
 _WORDS_ASSUMED = 10
-_SMALL_WORD_RANK, _RARE_WORD_RANK, _LONG_WORD = 150, 3000, 8
+_LONG_WORD, _USUAL_RANGE = 8, 2.1
 
 _PRAISE = (
     "great|good|cool|nice|awesome|amazing|interesting|fascinating|wonderful|fantastic|beautiful|lovely|fun"
@@ -37,7 +37,8 @@ _PROMPTS = (
     "tell me|(?:what|how) about you|do you (?:like|enjoy|feel|think|have any)|your favou?rite|can you"
     "|(?:why|how) do you|would you like|lets talk|let me know|can i help|you (?:are|say|feel)"
 )
-_LIKINGS = r"i (?:also |really )?(?:love|like|enjoy) (?:to|\w+ing)|id? love"
+_CONTRACTIONS = "im|ive|ill|id|youre|thats|whats|hows|theres|lets|dont|doesnt|didnt|cant"
+_IGNORANCE = "i dont (?:know|think|have|understand)|not sure|no idea"
 _HEDGES = (
     "kinda|kind of|stuff|pretty|guess|probably|actually|maybe|or something|i (?:mean|think|thought|wonder)"
     "|though|tho|anyways?|really|a lot|super|didnt|wow"
@@ -53,6 +54,8 @@ class Cue:
     less: str | None
     measure: Callable[[Reading], float]
     find: Find = lambda reading: ()
+    # Against the other cues, before training.
+    weight: float = 1
 
 
 def _rate(is_human: bool, more: str, less: str | None, find: Find, usual: float, shown: bool = True) -> Cue:
@@ -101,9 +104,12 @@ def _repeated_messages(reading: Reading) -> list[Spot]:
     ]
 
 
-def _reused_in_a_message(reading: Reading) -> float:
-    reused = sum(len(line.bare) - len(set(line.bare)) for line in reading)
-    return (reused + _WORDS_ASSUMED * 0.05) / (count_words(reading) + _WORDS_ASSUMED)
+def _sameness_of_words(reading: Reading) -> float:
+    """People mix the commonest words with rare ones. A model that plays safe keeps to the middle."""
+    rarities = [math.log(rank(word) + 10) for line in reading for word in line.bare]
+    mean = sum(rarities) / len(rarities)
+    squares = sum((rarity - mean) ** 2 for rarity in rarities) + _WORDS_ASSUMED * _USUAL_RANGE**2
+    return -math.sqrt(squares / (len(rarities) + _WORDS_ASSUMED))
 
 
 def _spread_of_lengths(reading: Reading) -> float:
@@ -112,8 +118,7 @@ def _spread_of_lengths(reading: Reading) -> float:
     return math.sqrt((sum((length - mean) ** 2 for length in lengths) + 0.3) / len(lengths))
 
 
-_small_words = _words(lambda word: rank(word) < _SMALL_WORD_RANK)
-_rare_words = _words(lambda word: _RARE_WORD_RANK < rank(word) < UNKNOWN)
+_small_words = _words(lambda word: rank(word) < SMALL_WORD_RANK)
 _links = _phrases("but|so|because|cause|if|then|when|or|since")
 _the_past = _phrases("was|were|had|did|went|got|heard|been|saw|used to")
 _others = _phrases("he|she|they|them|his|her|their|we|our|there|those|people")
@@ -121,8 +126,9 @@ _others = _phrases("he|she|they|them|his|her|their|we|our|there|those|people")
 CUES = (
     _rate(False, "stock agreement", None, _phrases(_AGREEMENT), 0.008),
     _rate(False, "words from written prose", None, _phrases(_PROSE), 0.006),
-    _rate(False, "stock prompts to keep talking", None, _phrases(_PROMPTS), 0.012),
-    _rate(False, "lists of things they love", None, _phrases(_LIKINGS), 0.005),
+    replace(_rate(False, "stock prompts to keep talking", None, _phrases(_PROMPTS), 0.012), weight=2),
+    _rate(False, "many contractions", None, _phrases(_CONTRACTIONS), 0.03),
+    _rate(False, "pleading ignorance", None, _phrases(_IGNORANCE), 0.003),
     _rate(False, "stock casual openers", None, _phrases("^(?:haha|lol|honestly|nah|oh|ah|hey)"), 0.008),
     _rate(False, "repeated phrases", None, _repeated_phrases, 0),
     Cue(
@@ -133,7 +139,7 @@ CUES = (
         _repeated_messages,
     ),
     _rate(False, "long words", None, _words(lambda word: len(word) >= _LONG_WORD), 0.07),
-    _rate(False, "choice words", "everyday words", _rare_words, 0.11),
+    Cue(False, "a narrow range of words", None, _sameness_of_words),
     _rate(
         False,
         'turning the talk back to "you"',
@@ -146,6 +152,5 @@ CUES = (
     _rate(True, "talk of things that happened", "little talk of things that happened", _the_past, 0.025),
     _rate(True, "talk of other people", "little talk of other people", _others, 0.025),
     _rate(True, "plenty of small words", "clipped sentences", _small_words, 0.5, shown=False),
-    Cue(True, "unpolished sentences", "polished sentences", _reused_in_a_message),
     Cue(True, "messages of very different lengths", "messages of much the same length", _spread_of_lengths),
 )

@@ -24,7 +24,7 @@ class StyleJudge(TrainedJudge):
     about = (
         "Weighs the witness's wording and habits, such as repeating themselves, but not their punctuation."
     )
-    code_version = 1
+    code_version = 2
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
         super().__init__(weights)

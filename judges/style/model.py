@@ -10,14 +10,14 @@ from judges.style.cues import CUES
 from judges.style.recognising import Recogniser
 from judges.style.wording import SLOTS, table_of, uses_in
 from judges.text.calibration import Calibration, Floats
-from judges.text.reading import Reading
+from judges.text.reading import Reading, count_words
 from judges.text.windows import Windows
 
 _ONE_SIDED = np.array([cue.less is None for cue in CUES])
 # In standard deviations.
 _MOST_UNUSUAL, _LEAST_EXCESS, _EXCESS_GAIN = 3, 0.3, 1.5
 # Scales for the penalty, so that the site's examples mostly teach wording.
-_SITE_PENALTY, _SITE_HABIT_SCALE, _SITE_SLOT_SCALE = 0.1, 0.05, 10
+_SITE_PENALTY, _SITE_HABIT_SCALE, _SITE_SLOT_SCALE = 0.1, 0.05, 1.5
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,7 @@ class Model:
             arrays["usual"],
             arrays["spread"],
             arrays["habit_weights"].reshape(len(CUES)),
-            Recogniser(
-                arrays["people"].astype(np.float32),
-                arrays["machines"].astype(np.float32),
-                arrays["usual_likeness"],
-                arrays["likeness_spread"],
-            ),
+            Recogniser(arrays["experts"].astype(np.float32), arrays["bars"], arrays["tilts"]),
             arrays["slot_weights"].reshape(SLOTS).astype(float),
             float(arrays["intercept"]),
             Calibration.from_array(arrays["calibration"]),
@@ -65,24 +60,25 @@ class Model:
             "usual": self.usual,
             "spread": self.spread,
             "habit_weights": self.habit_weights,
-            "people": self.recogniser.people.astype(np.float16),
-            "machines": self.recogniser.machines.astype(np.float16),
-            "usual_likeness": self.recogniser.usual_likeness,
-            "likeness_spread": self.recogniser.likeness_spread,
+            "experts": self.recogniser.experts.astype(np.float16),
+            "bars": self.recogniser.bars,
+            "tilts": self.recogniser.tilts,
             "slot_weights": self.slot_weights.astype(np.float16),
             "intercept": np.array(self.intercept),
             "calibration": self.calibration.to_array(),
         }
 
-    def scores(self, measured: Floats, wording: Any) -> Floats:
+    def scores(self, measured: Floats, wording: Any, words: Floats) -> Floats:
         of_habits = habits(measured, self.usual, self.spread) @ self.habit_weights
-        return of_habits + self.recogniser.scores(wording) + wording @ self.slot_weights + self.intercept
+        of_wording = self.recogniser.scores(wording, words) + wording @ self.slot_weights
+        return of_habits + of_wording + self.intercept
 
     def weigh(self, reading: Reading) -> Weighing:
         found = habits(measure([reading]), self.usual, self.spread)[0]
         habit_pulls = found * self.habit_weights
         uses = uses_in(reading)
-        word_pulls = uses.by_word(self.recogniser.pulls(uses) + uses.shares * self.slot_weights[uses.slots])
+        recognised = self.recogniser.pulls(uses, count_words(reading))
+        word_pulls = uses.by_word(recognised + uses.shares * self.slot_weights[uses.slots])
         score = self.intercept + habit_pulls.sum() + word_pulls.sum()
         return Weighing(float(score), found, habit_pulls, word_pulls)
 
@@ -96,7 +92,7 @@ class Model:
         scaled = _SITE_HABIT_SCALE * habits(measured, self.usual, self.spread)
         table = sparse.hstack([_SITE_SLOT_SCALE * wording, scaled], format="csr")
         change, shift = lesson(
-            table, self.scores(measured, wording), windows, self.calibration, _SITE_PENALTY
+            table, self.scores(measured, wording, windows.words), windows, self.calibration, _SITE_PENALTY
         )
         return replace(
             self,

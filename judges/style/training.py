@@ -17,6 +17,7 @@ from judges.text import control
 from judges.text.folds import MOST_ACCUSED
 from judges.text.trials import Ask, Opening, Retype, openings, outcomes, shuffled, stripped, tidied
 from judges.text.windows import cut_short
+from judges.training import shipped_pack
 from judges.training.corpora import all_sources
 from judges.training.saving import provenance
 from judges.training.sources import Source
@@ -24,8 +25,8 @@ from turinggame.core.answers import CONVERSATION
 from turinggame.core.transcript import Message, Transcript
 
 _TARGET = 0.85
-# No one read these corpora and sources, or a score on them, until the cues and settings were fixed.
-_SEALED = frozenset({"NPS Chat", "Flan-T5", "GPT-2", "ALICE", "Claude, the shipped pack"})
+# No one read these machines' chats, or a score on them, until the cues and settings were fixed.
+_SEALED = "GPT-2"
 _LEFT_OUT = "each corpus left out"
 _LENGTH = "A chat is the witness's first 4 to 8 messages."
 _KNOWN = "new speakers and chats of the corpora that it was trained on"
@@ -63,23 +64,32 @@ def style_trials(sources: Sequence[Source]) -> list[Trial]:
 
     chats = openings(sources, test_only=False)
     note = (
-        f"{_LENGTH} Threshold and calibration are fitted inside each fold. The cues, their directions and "
-        "the settings were chosen with these folds in view, but for the sealed sources, so it flatters."
+        f"{_LENGTH} Experts, threshold and calibration are fitted inside each fold. The cues, their "
+        f"directions and the settings were chosen with the scores of all corpora but {_SEALED} in view, so "
+        "it flatters."
     )
-    found = [_headline("style", _LEFT_OUT, outcomes(chats, without), note)]
-    if sealed := [source for source in sources if {source.corpus, source.name} & _SEALED]:
-        absent = sorted({source.corpus for source in sealed})
-        said = outcomes(openings(sealed, test_only=False), lambda _: without(*absent))
-        names = "; ".join(source.name for source in sealed)
-        note = f"Their corpora are left out together. None of these had a say in the design: {names}."
-        found.append(_trial("style", "sealed sources", said, note))
+    left_out = outcomes(chats, without)
+    found = [_headline("style", _LEFT_OUT, left_out, note)]
     for how, retype in _RETYPED.items():
         found.append(_trial("style", f"{_LEFT_OUT}, {how}", outcomes(chats, without, retype)))
     known = outcomes(_of_known(sources), lambda _: without())
-    return [
-        *found,
-        _trial("style", _KNOWN, known, "Machines that it has a profile of, such as the built-in agents."),
-    ]
+    note = "Machines that it has an expert for. The settings were chosen with these chats in view."
+    found.append(_trial("style", _KNOWN, known, note))
+    strangers = tuple(outcome for outcome in left_out if outcome.human)
+    if pack := [source for source in sources if source.name == shipped_pack.NAME]:
+        said = outcomes(openings(pack, test_only=True), lambda _: without())
+        note = (
+            "Claude's sides of the shipped pack, put to weights that learnt from its seven other voices. "
+            "The people are those of the first row, each corpus left out."
+        )
+        found.append(_trial("style", "a large model's casual voice left out", strangers + said, note))
+    if sealed := tuple(outcome for outcome in left_out if outcome.source == _SEALED):
+        note = (
+            f"{_SEALED}'s chats had no say in the design. The people are not sealed: they are those of the "
+            "first row, each corpus left out."
+        )
+        found.append(_trial("style", "a sealed small model", strangers + sealed, note))
+    return found
 
 
 def svm_trials(sources: Sequence[Source]) -> list[Trial]:

@@ -1,8 +1,8 @@
-"""The words and pairs of words in a chat, as numbered slots. The weights hold no one's words."""
+"""A chat's runs of words, builds of sentence and lengths of message, as numbered slots."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judges.text.calibration import Floats
-from judges.text.english import UNKNOWN, rank
+from judges.text.english import CHAT_RANK, CONTRACTION_RANK, SMALL_WORD_RANK, UNKNOWN, rank
 from judges.text.reading import Reading
 
 SLOTS = 2**16
@@ -20,8 +20,6 @@ _ENDINGS = ("ing", "ed", "ly", "s")
 _OF_THE_GAME = frozenset(
     {"bot", "bots", "robot", "ai", "machine", "computer", "program", "human", "person", "real", "0", "old"}
 )
-# As if so many slots had been read that say nothing, so that a short chat is not an extreme one.
-_SLOTS_ASSUMED = 20
 
 
 class Uses(NamedTuple):
@@ -41,17 +39,11 @@ def uses_in(reading: Reading) -> Uses:
     """A slot has the same share of a chat however often it is used."""
     found, before = [], 0
     for line in reading:
-        tokens = ["<", *map(_token, line.bare), ">"]
-        last = before + len(line.bare) - 1
-        found += [(_slot(token), at, at) for at, token in enumerate(tokens[1:-1], before)]
-        found += [
-            (_slot(f"{first} {second}"), max(at - 1, before), min(at, last))
-            for at, (first, second) in enumerate(pairwise(tokens), before)
-        ]
-        before = last + 1
+        found += [(_slot(text), before + first, before + last) for text, first, last in _patterns(line.bare)]
+        before += len(line.bare)
     slots, firsts, lasts = np.array(found).T
     _, which, counts = np.unique(slots, return_inverse=True, return_counts=True)
-    return Uses(slots, 1 / (len(counts) + _SLOTS_ASSUMED) / counts[which], firsts, lasts)
+    return Uses(slots, 1 / math.sqrt(len(counts)) / counts[which], firsts, lasts)
 
 
 def table_of(readings: Sequence[Reading]) -> Any:
@@ -60,7 +52,23 @@ def table_of(readings: Sequence[Reading]) -> Any:
 
     slots, shares, _, _ = zip(*map(uses_in, readings), strict=True)
     rows = np.repeat(np.arange(len(readings)), [len(each) for each in slots])
-    return sparse.csr_array((np.concatenate(shares), (rows, np.concatenate(slots))), (len(readings), SLOTS))
+    places = rows.astype(np.int32), np.concatenate(slots, dtype=np.int32)
+    return sparse.csr_array((np.concatenate(shares, dtype=np.float32), places), (len(readings), SLOTS))
+
+
+def _patterns(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    """Of one message, each with the places of its first and last word."""
+    tokens, frames = ["<", *map(_token, words), ">"], ["~<", *map(_frame, words), "~>"]
+    last, length = len(words) - 1, int(2 * math.log2(len(words)))
+    yield f"length:{length}", 0, last
+    yield f"length:{length // 2} {tokens[1]}", 0, 0
+    for at in range(len(words)):
+        yield tokens[at + 1], at, at
+        for run in (tokens, frames):
+            yield " ".join(run[at : at + 2]), max(at - 1, 0), at
+            yield " ".join(run[at : at + 3]), max(at - 1, 0), min(at + 1, last)
+    for run in (tokens, frames):
+        yield " ".join(run[-2:]), last, last
 
 
 @lru_cache(maxsize=50_000)
@@ -71,6 +79,14 @@ def _token(word: str) -> str:
     if rank(word) < _RAREST_KEPT:
         return word
     return "?" if rank(word) == UNKNOWN else "-" + next(filter(word.endswith, _ENDINGS), "")
+
+
+@lru_cache(maxsize=50_000)
+def _frame(word: str) -> str:
+    """What is left of a word when only the build of the sentence is kept."""
+    if rank(word) < SMALL_WORD_RANK or rank(word) == CONTRACTION_RANK:
+        return f"~{_token(word)}"
+    return {UNKNOWN: "~?", CHAT_RANK: "~!"}.get(rank(word), "~#")
 
 
 def _slot(text: str) -> int:

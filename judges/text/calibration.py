@@ -34,11 +34,11 @@ class Calibration:
         return np.array(astuple(self))
 
     def margin(self, score: Floats | float, words: Floats | int) -> Floats:
-        return score - self.threshold - self.tilt * _log_length(words)
+        return score - self.threshold - self.tilt * log_length(words)
 
     def slope(self, score: Floats | float, words: Floats | int) -> Floats:
         slope = np.where(self.margin(score, words) >= 0, self.slope_above, self.slope_below)
-        return slope * np.exp(self.growth * _log_length(words))
+        return slope * np.exp(self.growth * log_length(words))
 
     def log_odds(self, score: Floats | float, words: Floats | int) -> Floats:
         return self.slope(score, words) * self.margin(score, words)
@@ -56,7 +56,7 @@ def calibrate(
     """The likeliest terms, with the threshold lowered if it would accuse more than that share of people."""
     from scipy.optimize import minimize
 
-    signs, lengths = np.where(human, 1, -1), _log_length(words)
+    signs, lengths = np.where(human, 1, -1), log_length(words)
     # The threshold follows people's scores down, so that a person is not accused for saying little.
     covariance = np.cov(lengths[human], scores[human], aweights=weight[human], bias=True)
     tilt = max(0.0, float(covariance[0, 1] / (covariance[0, 0] + 1e-9)))
@@ -74,5 +74,5 @@ def calibrate(
     return Calibration(threshold, tilt, *rest.x.tolist())
 
 
-def _log_length(words: Floats | int) -> Floats:
+def log_length(words: Floats | int) -> Floats:
     return np.log(np.minimum(words, _MOST_WORDS) / _USUAL_WORDS)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 # The ranks of a listed word with an ending, and of any other word.
 DERIVED, UNKNOWN = 25_000, 40_000
+# Commoner words than this are mostly grammar.
+SMALL_WORD_RANK = 150
 
 _CONTRACTIONS = """
     0 im ive id ill youre youve youd youll hes shes weve theyre theyve theyd theyll thats whats theres heres
@@ -24,7 +26,7 @@ _FOREIGN = """
 """
 _ENDINGS = ("s", "es", "ed", "d", "ing", "in", "ly", "er", "ers", "y", "est", "ful", "ness", "able")
 # The list is from books, where these are rare or missing.
-_CONTRACTION_RANK, _CHAT_RANK = 300, 1000
+CONTRACTION_RANK, CHAT_RANK = 300, 1000
 
 
 @cache
@@ -32,8 +34,8 @@ def _ranks() -> dict[str, int]:
     _, _, listed = Path(__file__).with_name("english.txt").read_text(encoding="utf-8").partition("\n")
     foreign = set(_FOREIGN.split())
     ranks = {word: rank for rank, word in enumerate(listed.split()) if word not in foreign}
-    ranks |= dict.fromkeys(_CONTRACTIONS.split(), _CONTRACTION_RANK)
-    return ranks | dict.fromkeys(_CHAT_WORDS.split(), _CHAT_RANK)
+    ranks |= dict.fromkeys(_CONTRACTIONS.split(), CONTRACTION_RANK)
+    return ranks | dict.fromkeys(_CHAT_WORDS.split(), CHAT_RANK)
 
 
 @lru_cache(maxsize=50_000)

@@ -12,6 +12,7 @@ from turinggame.core.errors import SetupError
 Fitted = TypeVar("Fitted")
 
 MOST_ACCUSED = 0.1
+TOO_FEW_CORPORA = "Calibration leaves each corpus out, so it takes two of each kind."
 
 
 class Folds(Generic[Fitted]):
@@ -23,7 +24,9 @@ class Folds(Generic[Fitted]):
         self._windows, self._fit, self._score = windows, fit, score
         self._scores: dict[frozenset[str], Floats] = {}
 
-    def without(self, corpora: Iterable[str] = ()) -> tuple[Fitted, Calibration]:
+    def without(
+        self, corpora: Iterable[str] = (), most_accused: float = MOST_ACCUSED
+    ) -> tuple[Fitted, Calibration]:
         """Those corpora have no say in the fit, nor in the fits that calibrate it."""
         windows, absent = self._windows, frozenset(corpora)
         rows = windows.without(absent)
@@ -34,10 +37,10 @@ class Folds(Generic[Fitted]):
             scores[own] = self._strangers_scores(absent | {corpus})[own]
         rows &= ~np.isnan(scores)
         if not windows.has_both_kinds(rows):
-            raise SetupError("Calibration leaves each corpus out, so it takes two of each kind.")
+            raise SetupError(TOO_FEW_CORPORA)
         weights = windows.weights(rows)
         return fitted, calibrate(
-            scores[rows], windows.words[rows], windows.human[rows], weights, MOST_ACCUSED
+            scores[rows], windows.words[rows], windows.human[rows], weights, most_accused
         )
 
     def _strangers_scores(self, absent: frozenset[str]) -> Floats:

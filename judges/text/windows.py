@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,13 @@ from judges.learning import Example
 from judges.protocol import Abstention
 from judges.text.calibration import Flags, Floats
 from judges.text.reading import Reading, count_words, read
-from judges.training.sources import SHORT_MESSAGE_WORDS, Source
+from judges.training.sources import SHORT_MESSAGE_WORDS, Chat, Source
 from turinggame.core.errors import SetupError
 from turinggame.core.transcript import Transcript
 
 _SHORTEST, _LONGEST = 2, 8
 _MOST_A_CHAT = 6
+_TERSE_WORDS = 7
 _OPENING_SHARE, _CUT_SHARE = 0.4, 0.3
 
 
@@ -61,13 +62,21 @@ class Windows:
         return np.array([1 / (2 * peers[group[0]] * sizes[group]) for group in groups])
 
 
-def from_sources(sources: Sequence[Source], most_a_corpus: int) -> Windows:
-    """Of the training parts alone. The sources of one corpus and kind share its windows equally."""
+def from_sources(sources: Sequence[Source], most_a_corpus: int, more_people: bool = False) -> Windows:
+    """Of the training parts alone. The sources of one corpus and kind share its windows equally.
+
+    `more_people` adds a window for each chat of a person, and some of their short messages alone.
+    """
     peers = Counter((source.corpus, source.human) for source in sources)
+    draws = [(source, -(-most_a_corpus // peers[source.corpus, source.human])) for source in sources]
+    if more_people:
+        draws = [(source, most + source.human * len(_training_chats(source))) for source, most in draws]
+        terse = [_terse(source) for source in sources if source.human]
+        draws += [(source, len(_training_chats(source)) // 2) for source in terse]
     return Windows.of(
         (messages, source.human, source.corpus, source.name)
-        for source in sources
-        for messages in _draw(source, -(-most_a_corpus // peers[source.corpus, source.human]))
+        for source, most in draws
+        for messages in _draw(source, most)
     )
 
 
@@ -83,9 +92,26 @@ def cut_short(messages: Sequence[str]) -> list[str]:
     return [" ".join(message.split()[:SHORT_MESSAGE_WORDS]) for message in messages]
 
 
+def _training_chats(source: Source) -> list[tuple[str, ...]]:
+    return [chat.messages for chat in source.chats if chat.part != "test" and chat.messages]
+
+
+def _terse(source: Source) -> Source:
+    """Most machines in the data are brief and most people are not, which a judge must not learn."""
+    chats = (
+        Chat(
+            chat.speaker,
+            chat.part,
+            tuple(text for text in chat.messages if len(text.split()) <= _TERSE_WORDS),
+        )
+        for chat in source.chats
+    )
+    return replace(source, chats=tuple(chat for chat in chats if len(chat.messages) >= _SHORTEST))
+
+
 def _draw(source: Source, most: int) -> Iterable[Sequence[str]]:
     chance = random.Random(source.name)
-    chats = [chat.messages for chat in source.chats if chat.part != "test" and chat.messages]
+    chats = _training_chats(source)
     chance.shuffle(chats)
     for number in range(min(most, _MOST_A_CHAT * len(chats))):
         messages = chats[number % len(chats)]

@@ -22,7 +22,7 @@ class Dialogue(Example):
 
 
 def all_sources(data: Path) -> list[Source]:
-    """A source with a `share` of 0 has only a test part: nothing may be fitted or tuned on it."""
+    """A source with a `share` of 0 has only a test part: nothing may be fitted or calibrated on it."""
     return _sources(data, chitchat.load())
 
 

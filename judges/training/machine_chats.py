@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from judges.training.chitchat import Conversations
@@ -63,9 +63,8 @@ def _source(path: Path, conversations: Conversations) -> Source:
                 if card is None:
                     card = Card(**json.loads(line))
                 else:
-                    chats.append(
-                        _chat(Record(**json.loads(line)), f"{path.stem}/{len(chats)}", conversations)
-                    )
+                    chat = _chat(Record(**json.loads(line)), f"{path.stem}/{len(chats)}", conversations)
+                    chats.append(chat if card.share else replace(chat, part="test"))
             except (ValueError, TypeError, LookupError) as error:
                 wanted = "a chat" if card else "a card"
                 raise SetupError(f"Line {number} of {path} is not {wanted}: {error}.") from error

@@ -7,6 +7,7 @@ from judges.training.files import reading
 from judges.training.sources import Source
 from judges.training.two_sided import as_witness, two_sided
 
+NAME = "Claude, the shipped pack"
 ITEMS = Path(__file__).parents[2] / "games" / "recorded" / "shipped" / "conversation" / "items.jsonl"
 
 
@@ -20,7 +21,7 @@ def large_model_sides() -> Source:
             for said in [[(line["speaker"], line["text"]) for line in item["answer"]]]
         )
     return Source(
-        name="Claude, the shipped pack",
+        name=NAME,
         # The same model wrote both, so a score with that corpus left in is not a score on a stranger.
         corpus="Claude",
         human=False,

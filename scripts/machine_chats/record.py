@@ -5,7 +5,7 @@ python -m scripts.machine_chats.record gpt2 nltk-zen
 
 import argparse
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -46,6 +46,10 @@ def _model(name: str, corpus: str, repository: str, licence: str, prompt: neural
     return Bot(card, partial(neural.LanguageModel, repository, prompt), chats=84)
 
 
+def _only_scored(bot: Bot) -> Bot:
+    return replace(bot, card=replace(bot.card, share=0.0), chats=56)
+
+
 _ALICE = "machine-written by ALICE, the ALICE A.I. Foundation's rules in the package python-aiml"
 # One family is one corpus, so that leaving it out leaves no close relative in.
 BOTS = {
@@ -54,6 +58,7 @@ BOTS = {
     # Its replies quote rules that are under the GPL.
     "alice": Bot(Card("ALICE", "ALICE", _ALICE, "GPL", 0.12), Alice, chats=210, may_ship=False),
     "distilgpt2": _model("DistilGPT2", "GPT-2", "distilbert/distilgpt2", "Apache-2.0", neural.as_log),
+    "gpt2": _only_scored(_model("GPT-2", "GPT-2", "openai-community/gpt2", "MIT", neural.as_log)),
     "flan-t5-base": _model("Flan-T5 base", "Flan-T5", "google/flan-t5-base", "Apache-2.0", neural.as_task),
 }
 

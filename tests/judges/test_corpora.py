@@ -142,3 +142,9 @@ def test_chat_rooms_are_optional_only_scored_and_keep_only_what_adults_typed(tmp
     (tmp_path / "10-19-20s_7posts.xml").write_text("<Session>")
     with pytest.raises(SetupError, match=r"Cannot read .*20s_7posts"):
         chat_rooms.sources(tmp_path)
+
+
+def test_a_source_with_no_share_has_only_a_test_part(machines):
+    (sealed,) = (source for source in machines if not source.share)
+    assert sealed.corpus == "GPT-2"
+    assert {chat.part for chat in sealed.chats} == {"test"}

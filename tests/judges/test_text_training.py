@@ -7,19 +7,22 @@ from scipy.special import expit
 from sklearn.svm import SVC
 
 from judges import weights
+from judges.protocol import Opinion
 from judges.scorecard.statistics import Sample
 from judges.style import training
 from judges.style.fitting import Trainer
-from judges.style.judge import StyleJudge
+from judges.style.judge import StyleJudge, judge_messages
 from judges.style.model import measure
 from judges.style.wording import table_of
 from judges.svm import embeddings
 from judges.svm import training as svm_training
 from judges.svm.model import text_of, to_bytes, to_units
 from judges.text.calibration import calibrate
-from judges.text.reading import read
+from judges.text.reading import count_words, read
 from judges.text.windows import from_sources
 from judges.training import interviews, local_chats
+from judges.training.shipped_pack import NAME as PACK
+from judges.training.shipped_pack import large_model_sides
 from judges.training.sources import PARTS
 from tests.support.embeddings import install_embedding_model
 from turinggame.core.errors import SetupError
@@ -77,7 +80,8 @@ def test_the_habits_and_words_add_up_to_the_score_that_was_calibrated(sources):
     readings = [read(chat.messages[:8]) for source in sources for chat in source.of("test")[:3]]
     weighings = [model.weigh(reading) for reading in readings]
     totals = [model.intercept + each.habit_pulls.sum() + each.word_pulls.sum() for each in weighings]
-    assert totals == pytest.approx(model.scores(measure(readings), table_of(readings)), abs=1e-4)
+    words = np.array([count_words(reading) for reading in readings])
+    assert totals == pytest.approx(model.scores(measure(readings), table_of(readings), words), abs=1e-4)
     assert any(each.word_pulls.any() for each in weighings)
 
 
@@ -88,6 +92,30 @@ def test_train_writes_weights_that_repeat_to_the_byte(sources, tmp_path, monkeyp
         training.train(tmp_path, tmp_path / name, lambda step: None)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert weights.read_card(tmp_path / "a")["corpora"] == sorted(source.corpus_slug for source in sources)
+
+
+def test_an_expert_catches_a_machine_whose_habits_are_a_persons(sources, people):
+    mimic = replace(few(people[0], "mimic", start=300, fit=40), human=False)
+    chats = (replace(it, messages=tuple(f"{text} cheers mate" for text in it.messages)) for it in mimic.chats)
+    trainer = Trainer([*sources, mimic := replace(mimic, chats=tuple(chats))])
+
+    def accused(model, source):
+        answers = [judge_messages(model, chat.messages[:6]) for chat in source.of("test")]
+        return np.mean([answer.p_human < 0.5 for answer in answers if isinstance(answer, Opinion)])
+
+    assert accused(trainer.without(["mimic"]), mimic) < 0.3
+    assert accused(trainer.without(), mimic) > 0.8
+    assert accused(trainer.without(), sources[0]) < 0.25
+
+
+def test_the_sealed_model_and_the_shipped_pack_are_scored_against_people_left_out(sources, monkeypatch):
+    monkeypatch.setattr(training, "_RETYPED", {})
+    sealed, pack = few(sources[3], "GPT-2", fit=0, test=5), few(large_model_sides(), "Claude", test=5)
+    headline, _, *unseen = training.style_trials([*sources, sealed, replace(pack, name=PACK)])
+    strangers = [outcome for outcome in headline.outcomes if outcome.human]
+    for trial, corpus in zip(unseen, ["Claude", "GPT-2"], strict=True):
+        assert [outcome for outcome in trial.outcomes if outcome.human] == strangers
+        assert [outcome.source for outcome in trial.outcomes if not outcome.human] == [corpus] * 5
 
 
 def test_calibration_needs_two_corpora_of_each_kind(sources):
