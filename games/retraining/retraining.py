@@ -37,7 +37,7 @@ def retrain(
     usable = {challenge: split for challenge, split in splits.items() if not split.lack()}
     if not usable:
         fullest = max(lessons, key=lambda challenge: len(lessons[challenge]))
-        return Report(slug, False, f"There is too little on {fullest}. {splits[fullest].lack()}")
+        return Report(slug, False, f"There is too little data ({fullest}). {splits[fullest].lack()}")
     taught = [example for split in usable.values() for example in split.taught]
     with TemporaryDirectory() as folder:
         path = Path(folder) / f"{slug}.npz"

@@ -62,9 +62,13 @@ def run(args: argparse.Namespace) -> None:
             challenges = sorted(getattr(seated.listed, "learns", taken_by(seated.listed)))
             reports.append(retraining.retrain(seated, {c: gathered(c) for c in challenges}, args.dry_run))
         if not args.json:
-            print(_in_words(reports[-1], args.dry_run), flush=True)
+            print(_in_words(reports[-1], args), flush=True)
     if args.json:
         print(json.dumps([asdict(report) for report in reports]))
+    elif not (args.reset or any(report.contests for report in reports)):
+        print(
+            "Judges learn from installed packs, and from rounds whose players agreed to it on their own page."
+        )
 
 
 def _learners(names: Sequence[str] | None) -> "list[Seated]":
@@ -94,8 +98,9 @@ def _imported(paths: Sequence[Path]) -> "dict[str, Ratings]":
     return {id: row.ratings for id, row in table.rows.items()}
 
 
-def _in_words(report: "Report", is_dry_run: bool) -> str:
-    outcome = "promoted" if report.is_promoted else "a dry run" if is_dry_run else "not promoted"
+def _in_words(report: "Report", args: argparse.Namespace) -> str:
+    outcome = "promoted" if report.is_promoted else "a dry run" if args.dry_run else "not promoted"
+    outcome = "reset" if args.reset else outcome
     lines = [f"{report.judge}: {outcome}. {report.reason}"]
     for challenge, contest in report.contests.items():
         lines.append(
