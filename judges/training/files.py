@@ -17,7 +17,9 @@ def reading(path: Path) -> Iterator[IO[str]]:
         with path.open(encoding=encoding, newline="") as file:
             yield file
     except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}. docs/judge.md lists the data.") from error
+        raise SetupError(
+            f"Cannot read {path}: {error.strerror}. docs/judge-data.md lists the data."
+        ) from error
     except (ValueError, LookupError, TypeError, AttributeError, csv.Error) as error:
         cause = f"it has no field {error}" if isinstance(error, KeyError) else str(error)[:100]
-        raise SetupError(f"Cannot read {path}: {cause}. Get it again, as docs/judge.md says.") from error
+        raise SetupError(f"Cannot read {path}: {cause}. Get it again, as docs/judge-data.md says.") from error

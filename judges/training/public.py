@@ -59,7 +59,7 @@ def _topical_chat(folder: Path) -> Source:
 def _duo(folder: Path) -> list[Source]:
     chats: dict[str, list[Chat]] = {"people": [], **{name: [] for name in DUO_MODELS.values()}}
     if not (paths := sorted(folder.glob("*.json"))):
-        raise SetupError(f"There are no chats in {folder}. docs/judge.md lists the data.")
+        raise SetupError(f"There are no chats in {folder}. docs/judge-data.md lists the data.")
     for path in paths:
         with reading(path) as file:
             record = json.load(file)
