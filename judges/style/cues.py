@@ -66,7 +66,7 @@ def _rate(is_human: bool, more: str, less: str | None, find: Find, usual: float,
     return Cue(is_human, more, less, measure, find) if shown else Cue(is_human, more, less, measure)
 
 
-def _phrases(pattern: str) -> Find:
+def phrases(pattern: str) -> Find:
     matches = re.compile(rf"\b(?:{pattern})\b").finditer
     return lambda reading: [
         (number, range(first, first + match[0].count(" ") + 1))
@@ -119,17 +119,17 @@ def _spread_of_lengths(reading: Reading) -> float:
 
 
 _small_words = _words(lambda word: rank(word) < SMALL_WORD_RANK)
-_links = _phrases("but|so|because|cause|if|then|when|or|since")
-_the_past = _phrases("was|were|had|did|went|got|heard|been|saw|used to")
-_others = _phrases("he|she|they|them|his|her|their|we|our|there|those|people")
+_links = phrases("but|so|because|cause|if|then|when|or|since")
+_the_past = phrases("was|were|had|did|went|got|heard|been|saw|used to")
+_others = phrases("he|she|they|them|his|her|their|we|our|there|those|people")
 
 CUES = (
-    _rate(False, "stock agreement", None, _phrases(_AGREEMENT), 0.008),
-    _rate(False, "words from written prose", None, _phrases(_PROSE), 0.006),
-    replace(_rate(False, "stock prompts to keep talking", None, _phrases(_PROMPTS), 0.012), weight=2),
-    _rate(False, "many contractions", None, _phrases(_CONTRACTIONS), 0.03),
-    _rate(False, "pleading ignorance", None, _phrases(_IGNORANCE), 0.003),
-    _rate(False, "stock casual openers", None, _phrases("^(?:haha|lol|honestly|nah|oh|ah|hey)"), 0.008),
+    _rate(False, "stock agreement", None, phrases(_AGREEMENT), 0.008),
+    _rate(False, "words from written prose", None, phrases(_PROSE), 0.006),
+    replace(_rate(False, "stock prompts to keep talking", None, phrases(_PROMPTS), 0.012), weight=2),
+    _rate(False, "many contractions", None, phrases(_CONTRACTIONS), 0.03),
+    _rate(False, "pleading ignorance", None, phrases(_IGNORANCE), 0.003),
+    _rate(False, "stock casual openers", None, phrases("^(?:haha|lol|honestly|nah|oh|ah|hey)"), 0.008),
     _rate(False, "repeated phrases", None, _repeated_phrases, 0),
     Cue(
         False,
@@ -143,11 +143,11 @@ CUES = (
     _rate(
         False,
         'turning the talk back to "you"',
-        "not dwelling on the other speaker",
-        _phrases("you|your|youre|u"),
+        'little talk of "you"',
+        phrases("you|your|youre|u"),
         0.04,
     ),
-    _rate(True, "hedges and fillers", "few hedges or fillers", _phrases(_HEDGES), 0.025),
+    _rate(True, "hedges and fillers", "few hedges or fillers", phrases(_HEDGES), 0.025),
     _rate(True, "linked thoughts", "few linked thoughts", _links, 0.035),
     _rate(True, "talk of things that happened", "little talk of things that happened", _the_past, 0.025),
     _rate(True, "talk of other people", "little talk of other people", _others, 0.025),

@@ -1,5 +1,6 @@
 """The default judge of conversations. It needs no download."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from judges.learning import Example
 from judges.protocol import Abstention, Opinion
 from judges.style.explaining import explained
+from judges.style.giveaways import giveaways
 from judges.text.reading import count_words, read
 from judges.text.trained import TrainedJudge
 from turinggame.core.transcript import Transcript
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from judges.style.model import Model
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
+_LEAST_CHANCE = 0.05
 
 
 class StyleJudge(TrainedJudge):
@@ -24,7 +27,7 @@ class StyleJudge(TrainedJudge):
     about = (
         "Weighs the witness's wording and habits, such as repeating themselves, but not their punctuation."
     )
-    code_version = 2
+    code_version = 3
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
         super().__init__(weights)
@@ -51,4 +54,8 @@ def judge_messages(model: "Model", messages: Sequence[str]) -> Opinion | Abstent
         return reading
     weighing, words = model.weigh(reading), count_words(reading)
     slope = float(model.calibration.slope(weighing.score, words))
-    return explained(model.calibration.p_human(weighing.score, words), messages, reading, weighing, slope)
+    p_human, tells = model.calibration.p_human(weighing.score, words), giveaways(reading)
+    if tells:
+        odds = p_human / (1 - p_human) * math.exp(sum(pull for _, pull in tells))
+        p_human = max(_LEAST_CHANCE, odds / (1 + odds))
+    return explained(p_human, messages, reading, weighing, slope, tells)

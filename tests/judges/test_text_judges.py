@@ -120,6 +120,16 @@ def test_an_endless_chat_is_judged_on_its_start(judge):
     assert judge.judge(chat(*ELIZA_LIKE * 5000)) == judge.judge(chat(*ELIZA_LIKE * 200))
 
 
+def test_an_assistant_that_says_so_is_caught_and_a_denial_is_not_held_against_anyone():
+    said = "Well, but as an AI language model I do not eat."
+    opinion = StyleJudge().judge(Transcript((Message("B", said),)))
+    assert opinion.p_human < 0.2 and "stock phrases" in opinion.reason
+    assert said[opinion.highlights[0].start : opinion.highlights[0].end] == "as an AI"
+    assert (
+        "stock phrases" not in StyleJudge().judge(Transcript((Message("B", "I'm not an AI, mate"),))).reason
+    )
+
+
 def test_the_reason_and_highlights_point_at_what_was_typed():
     texts = ["", "👍", *(f"  {text}" for text in ELIZA_LIKE)]
     opinion = STYLE.judge(chat(*texts))
