@@ -27,7 +27,7 @@ def opinion(model: Model, exhibit: Measured, encoder: str) -> Opinion | Abstenti
     if all(score.score is None for score in scores):
         return Abstention("None of the traits that this judge has learnt can be measured in that.")
     p_human = float(sigmoid(reading.log_odds[0]))
-    reason = _reason(p_human, scores) + _caution(scores)
+    reason = _reason(model, p_human, scores) + _caution(scores)
     return Opinion(p_human, reason, scores, moments.highlights(exhibit, scores), model.base)
 
 
@@ -55,21 +55,23 @@ def scores_of(model: Model, reading: Reading, row: int) -> list[TraitScore]:
     ]
 
 
-def _reason(p_human: float, scores: Sequence[TraitScore]) -> str:
+def _reason(model: Model, p_human: float, scores: Sequence[TraitScore]) -> str:
     kind, sign = ("a person", 1) if p_human >= 0.5 else ("a machine", -1)
     ranked = sorted(scores, key=lambda score: -sign * score.contribution)[:_MOST_NAMED]
     floor = max(sign * ranked[0].contribution / 4, 0.005)
-    named = [
-        f"{TRAITS[each.trait].name.lower()} ({each.score:.1f} of 5)"
-        for each in ranked
-        if sign * each.contribution >= floor
-    ]
+    named = [_named(model, each) for each in ranked if sign * each.contribution >= floor]
     if not named:
         return f"No trait stood out, so this is only a lean towards {kind}."
     listed = named[0] if len(named) == 1 else f"{', '.join(named[:-1])} and {named[-1]}"
     if abs(p_human - 0.5) < _CLOSE:
         return f"It was close, but {listed} tipped it towards {kind}."
     return f"What pointed most to {kind} was {listed}."
+
+
+def _named(model: Model, score: TraitScore) -> str:
+    """A trait weighs by its distance from the training mean, so even a high score may count against."""
+    side = "higher" if score.contribution * model.pulls[KEYS.index(score.trait)] > 0 else "lower"
+    return f"{TRAITS[score.trait].name.lower()} ({score.score:.1f} of 5, {side} than usual)"
 
 
 def _caution(scores: Sequence[TraitScore]) -> str:

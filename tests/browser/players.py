@@ -15,6 +15,7 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touc
 LONG = 1800
 # How a chart reads out one of the trait judge's scores.
 SOURCED_SCORE = re.compile(rf"Trait judge, ({'|'.join(SOURCE_NAMES.values())}): \d\.\d of 5")
+AI_CALL = re.compile(r"(Human|Machine), \d+% sure|Can't tell, leans (human|machine)")
 
 FLAGS = ["--disable-gpu", "--disable-quic"]
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")

@@ -6,7 +6,9 @@ from tests.browser.auditing import Auditor
 from tests.browser.players import PHONE
 from tests.games.live.test_proving import ANSWERS
 
-VERDICT = re.compile(r"It (thinks you're human|suspects a machine), \d+%")
+VERDICT = re.compile(
+    r"It ((thinks you're human|suspects a machine), \d+%|can't tell, but leans (human|machine))"
+)
 
 
 def test_a_newcomer_is_questioned_hears_why_and_plays_again(new_player):
@@ -36,6 +38,7 @@ def test_a_newcomer_is_questioned_hears_why_and_plays_again(new_player):
     auditor.audit(player)
     player.button("Judge me now").click()
     expect(player.heading(VERDICT)).to_be_visible()
+    expect(player.heading("What weighed most")).to_contain_text("Style judge")
     player.page.goto("/me")
     expect(player.link("Prove you're human")).to_have_count(2)
     assert auditor.faults == []

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from judges.protocol import NO_EVIDENCE
-from tests.browser.players import PHONE, SOURCED_SCORE
+from tests.browser.players import AI_CALL, PHONE, SOURCED_SCORE
 from tests.support.models import install_test_model
 from tests.support.site import Site, eventually
 
@@ -86,7 +86,7 @@ def test_three_party_on_a_phone_with_markup_kept_as_text(new_player):
     expect(witness.verdict_of("The judge").locator("q")).to_have_text(MARKUP)
 
     # The site's own Celery worker gives these, and a push brings them.
-    expect(witness.ai_judge("Trait judge")).to_contain_text(re.compile(r"(Human|Machine), \d+% sure"))
+    expect(witness.ai_judge("Trait judge")).to_contain_text(AI_CALL)
     judge.part("subjects").get_by_role("radio", name=f"Witness {person}").check()
     for player, rater in ((judge, "You"), (witness, "The other player")):
         expect(player.chart).to_contain_text(SOURCED_SCORE)

@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.auditing import Auditor
-from tests.browser.players import LONG, PHONE, SOURCED_SCORE
+from tests.browser.players import AI_CALL, LONG, PHONE, SOURCED_SCORE
 from tests.browser.speakers import SILENCE, customer, reader
 from tests.support.site import eventually
 
@@ -54,7 +54,7 @@ def test_two_people_hear_each_other_and_play_to_the_reveal(new_speaker):
     witness.await_sound("started.length === 2")
 
     # The site's own Celery worker gives these, and a push brings them.
-    expect(witness.ai_judge("Trait judge")).to_contain_text(re.compile(r"(Human|Machine), \d+% sure"))
+    expect(witness.ai_judge("Trait judge")).to_contain_text(AI_CALL)
     expect(witness.chart).to_contain_text(SOURCED_SCORE)
     expect(witness.chart).to_contain_text("not measured")
     moment = witness.part("explanation").locator(".moment-button").first

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { factsOf, figuresOf, lookAgainMs, progressOf } from "../../frontend/static/js/judges/state.js";
+import { factsOf, figuresOf, lookAgainMs, outdatesChecks, progressOf } from "../../frontend/static/js/judges/state.js";
 
 const SITE = { right: null, accused: 0, provisional: true, given: 3, people: 2, machines: 0, trained_on: 1, abstained: 0, failed: 0, waiting: 0 };
 
@@ -13,6 +13,12 @@ test("a cap of nothing is not shown as no cap", () => {
 
 test("a figure that is not known differs from one that is zero", () => {
   assert.deepEqual(figuresOf(SITE).slice(0, 3), [["Right", "–"], ["Accuses", "0%"], ["Scored on", "2"]]);
+});
+
+test("a try is outdated by a fresh failure or a recovery", () => {
+  const [well, down, again] = [{ waits_for: null }, ...[1, 2].map((at) => ({ waits_for: "outage", last_error: { at } }))];
+  const changes = [[well, down], [down, again], [down, well], [down, down], [well, well]];
+  assert.deepEqual(changes.map(([before, now]) => outdatesChecks(before, now)), [true, true, true, false, false]);
 });
 
 test("a run says how far it came, and is watched closely while it lasts", () => {

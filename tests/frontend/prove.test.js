@@ -26,6 +26,11 @@ test("an accusation says that it is no evidence", () => {
   assert.match(comfort, /no evidence about a real person/);
 });
 
+test("a toss-up accuses nobody", () => {
+  const { headline, kind } = finding(given("style", false, 52));
+  assert.deepEqual([headline, kind], ["It can't tell, but leans machine", "unknown"]);
+});
+
 test("a built-in judge's reason is addressed to the player, whose own words stay", () => {
   const reason = 'They lean on their wording ("they said").';
   const reasons = forThePlayer([{ slug: "outside", reason }, { slug: "style", reason }], ["style"]).map((verdict) => verdict.reason);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { chartOf, featured, passageOf, pickRows, rowsAbout, seriesAbout, subjectsOf, tallyOf } from "../../frontend/static/js/traits/state.js";
+import { outcomeTag } from "../../frontend/static/js/record/state.js";
+import { chartOf, featured, gathered, passageOf, pickRows, rowsAbout, runsOf, seriesAbout, subjectsOf, tallyOf } from "../../frontend/static/js/traits/state.js";
 import { callOf, recordOf } from "../../frontend/static/js/traits/wording.js";
 
 const score = (trait, value, contribution) => ({ trait, name: trait, score: value, source_name: "measured proxy", contribution });
@@ -47,6 +48,35 @@ test("between two witnesses a judge picks only once it has judged both", () => {
   assert.deepEqual(row(on("A", 0.05), on("B", 0.05)), [["Could not tell them apart", null]]);
   assert.deepEqual(row(on("A", 0.9), on("B", null, { state: "abstained" })), [["A: Human, 80% sure · B: Would not judge", null]]);
   assert.deepEqual(row(on("A", 0.9), waiting("B", { judge: "N" })), [["Waiting for its turn in the queue", null]]);
+});
+
+test("a toss-up is neither right, wrong nor fooled, unless a person gave it", () => {
+  const [close, sure] = [on("A", 0.54, { confidence: 54 }), on("A", 0.45, { confidence: 55 })];
+  const rows = rowsAbout([close, sure], "A", { A: "machine" });
+  assert.deepEqual([rows.map(({ call }) => call), tallyOf(rows)], [["Can't tell, leans human", "Machine, 55% sure"], "1 of 1 right"]);
+  const tags = [[close], [close, sure], [{ ...close, judge_kind: "human" }]].map((verdicts) => outcomeTag(verdicts).text);
+  assert.deepEqual(tags, ["Toss-up", "Caught", "Passed for human"]);
+  const [{ call, right }] = pickRows([on("A", 0.5), on("B", 0.52)], { B: "human" });
+  assert.deepEqual([call, right], ["Can't tell, leans B", null]);
+});
+
+test("a judge that does no better than chance says so, and comes last", () => {
+  const verdicts = [on("A", 0.9, { judge: "Coin", record: { right: 0.5 } }), on("A", 0.9, { record: { right: 0.51 } })];
+  assert.deepEqual(rowsAbout(verdicts, "A", {}).map(({ judge }) => judge), ["N", "Coin"]);
+  assert.match(recordOf(verdicts[0].record), /^No better than chance/);
+});
+
+test("a passage is shown once, with each mark that fits", () => {
+  const mark = (text, start, end, weight) => ({ text, audio: null, start, end, weight });
+  const groups = gathered([mark("um ok lol", 6, 9, 3), mark("other", 0, 5, 2), mark("um ok lol", 0, 9, -1), mark("um ok lol", 0, 2, -1)]);
+  assert.deepEqual(groups.map(({ length }) => length), [3, 1]);
+  assert.equal(runsOf(groups[0]).map(({ words, weight }) => (weight ? `[${words}]` : words)).join(""), "[um] ok [lol]");
+  assert.equal(gathered([[0, 2], [1, 2], [2, 3]].map(([start, end]) => ({ text: null, audio: "/a", start, end }))).length, 2);
+});
+
+test("the headline judge's highlights lead, if it has any", () => {
+  const verdicts = [on("A", 0.1, { slug: "style", highlights: [{}] }), on("A", 0.1, { slug: "traits", traits: [{}], highlights: [{}] })];
+  assert.deepEqual(["style", "svm"].map((slug) => featured(verdicts, "A", slug).slug), ["style", "traits"]);
 });
 
 test("players' ratings are series of their own, about one witness", () => {

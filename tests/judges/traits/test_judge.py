@@ -68,6 +68,11 @@ def test_contributions_sum_to_the_logit_and_each_weak_trait_has_a_moment(exhibit
     assert all(0 <= each.start < each.end <= lengths[each.turn] and each.note for each in opinion.highlights)
 
 
+def test_a_reason_says_which_side_of_the_usual_a_score_is_on():
+    assert "lower than usual" in JUDGE.judge(HELPFUL).reason
+    assert "higher than usual" in JUDGE.judge(CASUAL).reason
+
+
 def test_it_points_at_the_words_that_weighed():
     def marked(exhibit):
         said = exhibit.said_by("B")

@@ -49,6 +49,11 @@ export function isJudging({ finished, sides }) {
   return finished && SEATS.some((seat) => sides[seat].verdicts.some(isDue));
 }
 
+/** A verdict is still to come, though it may be held up for long. @param {Duel} duel */
+export function awaitsVerdict({ sides }) {
+  return SEATS.some((seat) => sides[seat].verdicts.some(({ state }) => state === "waiting"));
+}
+
 /** How it stands, in a sentence. @param {Duel} duel */
 export function statusOf(duel) {
   const { finished, ending, sides } = duel;

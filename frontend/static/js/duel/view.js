@@ -13,11 +13,12 @@ import { keepFresh } from "../shared/timing.js";
 import { followVerdicts } from "../traits/following.js";
 import { mountJudges } from "../traits/judges.js";
 import { duelSound } from "./listening.js";
-import { EMPTY_FEED, SEATS, apply, awaitsCaption, isJudging, linesOf, sideNote, statusOf, uncaptioned } from "./state.js";
+import { EMPTY_FEED, SEATS, apply, awaitsCaption, awaitsVerdict, isJudging, linesOf, sideNote, statusOf, uncaptioned } from "./state.js";
 
 const JUDGING_MS = 2000;
 // The socket brings the lines. This is for a network that lets no socket through.
 const LIVE_MS = 6000;
+const DELAYED_MS = 10_000;
 const NEAR_END_PX = 64;
 const LOOKS_FOR_A_CAPTION = 5;
 
@@ -144,7 +145,8 @@ export function mount({ page, signal }) {
     draw();
     if (!isFollowingJudges && SEATS.some((seat) => duel?.sides[seat].verdicts.length)) followJudges(duel.sides);
     if (duel.finished && awaitsCaption(duel) && looksLeft-- > 0) return JUDGING_MS;
-    return isJudging(duel) || (feed.ended && !duel.finished) ? JUDGING_MS : duel.finished ? null : LIVE_MS;
+    if (isJudging(duel) || (feed.ended && !duel.finished)) return JUDGING_MS;
+    return !duel.finished ? LIVE_MS : awaitsVerdict(duel) ? DELAYED_MS : null;
   });
 }
 

@@ -5,7 +5,7 @@
 import { api } from "../shared/api.js";
 import { attempt, element, partsOf, setChildren, setText, showText } from "../shared/dom.js";
 import { dateAndTime, lasting } from "../shared/words.js";
-import { factsOf, figuresOf, hasVerdicts, progressOf, stateOf } from "./state.js";
+import { factsOf, figuresOf, hasVerdicts, outdatesChecks, progressOf, stateOf } from "./state.js";
 
 /** @typedef {{sense: string, ok: boolean, detail: string, seconds: number}} Check */
 
@@ -41,6 +41,7 @@ export function judgeCard(template, judge, page) {
 
   /** @param {Judge} latest */
   function draw(latest) {
+    if (outdatesChecks(judge, latest)) part("checks").querySelectorAll(`[data-ok="${latest.waits_for === "outage"}"]`).forEach((check) => check.remove());
     judge = latest;
     const { backfill, endpoint, last_error } = judge;
     const [state, tone] = stateOf(judge);
@@ -58,6 +59,7 @@ export function judgeCard(template, judge, page) {
     for (const [name, text] of Object.entries(texts)) setText(part(name), text);
     setChildren(part("challenges"), judge.challenges, drawChallenge);
     showText(part("last-error"), last_error && `Last error, ${dateAndTime(last_error.at)}: ${last_error.message}`);
+    part("last-error").className = judge.waits_for === "outage" ? "note" : "fine";
     part("backfill").hidden = !backfill;
     part("backfill-bar").hidden = backfill?.state !== "running";
     part("backfill-bar", HTMLProgressElement).value = backfill?.total ? backfill.done / backfill.total : 0;
@@ -76,5 +78,5 @@ function drawChallenge({ title, site }) {
 /** @param {Check} check */
 function drawCheck({ sense, ok, detail, seconds }) {
   const tag = element("span", { class: "tag", "data-tone": ok ? "ready" : "failed" }, ok ? "Works" : "Failed");
-  return element("li", {}, tag, element("span", {}, element("b", {}, `With ${sense}, in ${lasting(seconds)}`), element("small", { dir: "auto" }, detail)));
+  return element("li", { "data-ok": String(ok) }, tag, element("span", {}, element("b", {}, `With ${sense}, in ${lasting(seconds)}`), element("small", { dir: "auto" }, detail)));
 }

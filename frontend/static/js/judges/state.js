@@ -33,6 +33,12 @@ export function stateOf(judge) {
   return STATES[judge.waits_for ?? "working"];
 }
 
+/** Whether it has failed afresh, or recovered, so that an earlier try may say the opposite. @param {Judge} before @param {Judge} now */
+export function outdatesChecks(before, now) {
+  if (now.waits_for !== "outage") return before.waits_for === "outage" && now.waits_for === null;
+  return before.waits_for !== "outage" || before.last_error?.at !== now.last_error?.at;
+}
+
 /** @param {Pick<Judge, "used_today" | "daily_cap" | "version" | "retrained" | "endpoint">} judge */
 export function factsOf({ used_today, daily_cap, version, retrained, endpoint }) {
   const use = daily_cap === null ? `${counted(used_today, "verdict")} today, with no cap` : `${figure(used_today)} of ${counted(daily_cap, "verdict")} today`;

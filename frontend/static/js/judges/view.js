@@ -38,7 +38,9 @@ export function mount({ page, signal }) {
   function show(judge) {
     const card = cards.get(judge.slug) ?? judgeCard(part("card", HTMLTemplateElement), judge, { refresh: () => refresh(), edit, remove });
     cards.set(judge.slug, card);
-    if (!card.root.isConnected) part("judges").append(card.root);
+    card.root.toggleAttribute("data-built-in", !judge.endpoint);
+    // The operator's own come first.
+    if (!card.root.isConnected) part("judges").insertBefore(card.root, judge.endpoint && part("judges").querySelector("[data-built-in]"));
     card.draw(judge);
     return card;
   }

@@ -4,6 +4,7 @@
 /** @import { Highlight, Series, Trait } from "../shared/traits.js" */
 
 import { counted } from "../shared/words.js";
+import { isTossUp } from "../traits/wording.js";
 
 /**
  * @typedef {{mean: number, count: number, low: number | null, high: number | null}} Mean
@@ -57,8 +58,8 @@ export function raterName({ name, judge, judge_version }, all) {
 /** @param {Origin} origin @param {number} fewest */
 export function peopleNote(origin, fewest) {
   if (origin === "site") return null;
-  const few = `It has scores for fewer than ${fewest} people who played here lately`;
-  return origin === "training" ? `${few}, so people are those in its training data, who were not playing this game.` : `${few}, too few to show.`;
+  const few = `Scores exist for fewer than ${fewest} people who played here lately`;
+  return origin === "training" ? `${few}, so the people shown are from the judge's training data, and were not playing this game.` : `${few}, too few to show beside your agent.`;
 }
 
 /** @param {ToMend} trait @param {Origin} origin */
@@ -78,6 +79,8 @@ export function mismatchOf({ state, rounds, turns }) {
 export function benchTally(verdicts) {
   const [given, waiting] = ["given", "waiting"].map((wanted) => verdicts.filter(({ state }) => state === wanted));
   const silent = verdicts.length - given.length - waiting.length;
-  const parts = [given.length && `${given.filter(({ human }) => human).length} of ${given.length} took it for a human`, waiting.length && `${waiting.length} still to judge`, silent && `${silent} gave no verdict`];
+  const sure = given.filter((verdict) => !isTossUp(verdict));
+  const unsure = given.length - sure.length;
+  const parts = [sure.length && `${sure.filter(({ human }) => human).length} of ${sure.length} took it for a human`, unsure && `${unsure} could not tell`, waiting.length && `${waiting.length} still to judge`, silent && `${silent} gave no verdict`];
   return `AI judges: ${parts.filter(Boolean).join(", ")}`;
 }

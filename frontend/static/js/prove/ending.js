@@ -49,8 +49,9 @@ export function mountFinding(ending, id, { revealed, endedBy, lines }, started, 
       /** @type {Result} */
       const result = await api("GET", `rounds/${id}`);
       const verdicts = forThePlayer(result.verdicts, order);
-      draw(findingOf(verdicts, Date.now() < patientUntil));
-      drawJudges(verdicts);
+      const finding = findingOf(verdicts, Date.now() < patientUntil);
+      draw(finding);
+      drawJudges(verdicts, null, finding.verdict?.slug);
       drawTurns?.(withCaptions(lines, result));
       part("verdicts-panel").hidden = !verdicts.length;
       return verdicts.some(isDue) ? SOON_MS : verdicts.some(({ state }) => state === "waiting") ? LATER_MS : null;

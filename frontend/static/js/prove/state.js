@@ -3,6 +3,7 @@
 /** @import { Medium, OtherVerdict, TicketRequest } from "../shared/protocol.js" */
 
 import { isDue } from "../traits/state.js";
+import { isTossUp } from "../traits/wording.js";
 
 /**
  * @typedef {object} Finding
@@ -81,6 +82,7 @@ export function findingOf(verdicts, isPatient) {
 /** @param {OtherVerdict} verdict @returns {Finding} */
 function given(verdict) {
   const { human, confidence, reason } = verdict;
+  if (isTossUp(verdict)) return { kind: "unknown", headline: `It can't tell, but leans ${human ? "human" : "machine"}`, reason, comfort: null, verdict };
   if (human) return { kind: "human", headline: `It thinks you're human, ${confidence}%`, reason, comfort: null, verdict };
   const comfort = "Don't take it to heart: real people get this too. It is a game, and no evidence about a real person.";
   return { kind: "machine", headline: `It suspects a machine, ${confidence}%`, reason, comfort, verdict };

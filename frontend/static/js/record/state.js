@@ -3,6 +3,7 @@
 /** @import { AgentMedium, AgentRecord, AgentVerdict, OwnAgent, Stage, VoiceRecord } from "../shared/owners.js" */
 
 import { FORMAT_NAMES } from "../shared/words.js";
+import { isTossUp } from "../traits/wording.js";
 
 export const PASSED = "Passed for human";
 
@@ -62,9 +63,11 @@ export function recordRows(record) {
 }
 
 /** @param {AgentVerdict} verdict */
-export function verdictRow({ judge, judge_kind, state, human, confidence, reason }) {
+export function verdictRow(verdict) {
+  const { judge, judge_kind, state, human, confidence, reason } = verdict;
+  const kind = human ? "human" : "machine";
   const text = {
-    given: `Took it for a ${human ? "human" : "machine"}, ${confidence}% sure.`,
+    given: isTossUp(verdict) ? `Could not tell, and leant ${kind}.` : `Took it for a ${kind}, ${confidence}% sure.`,
     waiting: judge_kind === "machine" ? "Waiting for its turn in the queue." : "Is still making up their mind.",
     abstained: "Would not judge it.",
     none: "Gave no verdict.",
@@ -72,12 +75,13 @@ export function verdictRow({ judge, judge_kind, state, human, confidence, reason
   return { kind: judge_kind, state, judge: judge_kind === "machine" ? `${judge} (AI)` : "A player", text, reason, right: null };
 }
 
-/** The verdicts of one round in a word. A person's outweighs the AI judges'. @param {readonly AgentVerdict[]} verdicts */
+/** The verdicts of one round in a word. A person's outweighs the AI judges', and a toss-up counts for neither side. @param {readonly AgentVerdict[]} verdicts */
 export function outcomeTag(verdicts) {
   const given = verdicts.filter(({ state }) => state === "given");
   const people = given.filter(({ judge_kind }) => judge_kind === "human");
-  const deciding = people.length ? people : given;
+  const deciding = people.length ? people : given.filter((verdict) => !isTossUp(verdict));
   const passes = deciding.filter(({ human }) => human).length;
+  if (given.length && !deciding.length) return { text: "Toss-up", tone: null };
   if (!deciding.length) return { text: verdicts.some(({ state }) => state === "waiting") ? "Being judged" : "No verdict", tone: null };
   if (passes === deciding.length) return { text: PASSED, tone: "human" };
   return passes ? { text: `Fooled ${passes} of ${deciding.length}`, tone: "split" } : { text: "Caught", tone: "machine" };

@@ -7,7 +7,7 @@ import { keepFresh } from "../shared/timing.js";
 import { isDue } from "./state.js";
 
 const SOON_MS = 1500;
-const LATER_MS = 15_000;
+const LATER_MS = 10_000;
 const QUICK_LOOKS = 20;
 
 /** @param {string} path of the trial or the duel @param {AbortSignal} signal @param {(verdicts: OtherVerdict[]) => void} draw */

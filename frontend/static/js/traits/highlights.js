@@ -4,29 +4,34 @@
 
 import { element } from "../shared/dom.js";
 import { drawMoment } from "./moment.js";
-import { passageOf } from "./state.js";
+import { gathered, runsOf } from "./state.js";
 import { leaning } from "./wording.js";
 
-/** @param {readonly Highlight[]} highlights */
-export function drawHighlights(highlights) {
-  return element("ul", { class: "highlights" }, ...highlights.map(drawHighlight));
+/** @param {readonly Highlight[]} highlights @param {number} [most] passages or moments */
+export function drawHighlights(highlights, most = Infinity) {
+  return element("ul", { class: "highlights" }, ...gathered(highlights).slice(0, most).map(drawGroup));
 }
 
-/** @param {Highlight} highlight */
-function drawHighlight(highlight) {
-  const { audio, start, end, turn, weight, trait_name, note } = highlight;
-  const lean = leaning(weight);
-  const found = [trait_name, note].filter(Boolean).join(": ");
+/** @param {Highlight[]} group */
+function drawGroup(group) {
+  const { audio, start, end, turn } = group[0];
+  const leans = [...new Set(group.map(({ weight }) => leaning(weight)))];
   return element(
     "li",
-    { "data-kind": lean },
-    audio ? drawMoment(audio, start, end, `turn ${turn + 1}`) : drawPassage(highlight),
-    element("small", {}, element("b", { class: `is-${lean}` }, `Towards ${lean}`), found && " · ", found && element("bdi", {}, found)),
+    { "data-kind": leans[0] },
+    audio ? drawMoment(audio, start, end, `turn ${turn + 1}`) : drawPassage(group),
+    ...leans.map((lean) => drawNotes(lean, group.filter(({ weight }) => leaning(weight) === lean))),
   );
 }
 
-/** @param {Highlight} highlight */
-function drawPassage(highlight) {
-  const { before, words, after } = passageOf(highlight);
-  return element("p", { dir: "auto" }, before, element("mark", {}, words), after);
+/** @param {Highlight[]} group */
+function drawPassage(group) {
+  const runs = runsOf(group).map(({ words, weight }) => (weight === null ? words : element("mark", { "data-kind": leaning(weight) }, words)));
+  return element("p", { dir: "auto" }, ...runs);
+}
+
+/** @param {string} lean @param {Highlight[]} highlights */
+function drawNotes(lean, highlights) {
+  const notes = new Set(highlights.map(({ trait_name, note }) => [trait_name, note].filter(Boolean).join(": ")).filter(Boolean));
+  return element("small", {}, element("b", { class: `is-${lean}` }, `Towards ${lean}`), ...[...notes].flatMap((note) => [" · ", element("bdi", {}, note)]));
 }

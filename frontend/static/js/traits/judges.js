@@ -8,9 +8,9 @@ import { announce, element, partsOf, setChildren, showText } from "../shared/dom
 import { drawChart } from "./chart.js";
 import { drawHighlights } from "./highlights.js";
 import { featured, isDue, pickRows, rowsAbout, seriesAbout, subjectsOf, tallyOf } from "./state.js";
-import { basisOf, callOf, recordOf } from "./wording.js";
+import { basisOf, callOf, isGuessing, recordOf } from "./wording.js";
 
-const TRAITS_IN_SIGHT = 6;
+const TRAITS_IN_SIGHT = 4;
 const HIGHLIGHTS_IN_SIGHT = 3;
 const SAW_MORE = "It was given more of this than you were. What it said of the rest is left out.";
 
@@ -21,7 +21,7 @@ const SAW_MORE = "It was given more of this than you were. What it said of the r
  * @param {(about: string) => string} options.nameOf labels the choice between witnesses
  * @param {boolean} [options.isPick] one of A and B is the person
  * @param {Record<string, HTMLElement>} [options.lists] take each witness's rows, where a page shows all at once
- * @returns {(verdicts: readonly OtherVerdict[], sheet?: Sheet | null) => void} draws the AI judges' among them
+ * @returns {(verdicts: readonly OtherVerdict[], sheet?: Sheet | null, headliner?: string | null) => void} draws the AI judges' among them
  */
 export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
   const part = partsOf(panel);
@@ -33,6 +33,8 @@ export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
   let wanted = null;
   /** @type {string | null} */
   let told = null;
+  /** The judge whose verdict the page leads with. @type {string | null} */
+  let headliner = null;
   /** The judges whose rows are open, which they stay when drawn again. @type {Set<string>} */
   const opened = new Set();
   for (const list of ["subjects", "judge-rows", "explanation"]) part(list).replaceChildren();
@@ -49,13 +51,13 @@ export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
     const rows = lists ? [] : isPick ? pickRows(verdicts, truth) : rowsAbout(verdicts, about, truth);
     setChildren(part("judge-rows"), rows, (row) => drawRow(row, ""));
     setChildren(part("subjects"), subjects, (subject) => drawSubject(subject, subject === about));
-    const pointer = featured(verdicts, about);
+    const pointer = featured(verdicts, about, headliner);
     const series = seriesAbout(verdicts, sheet, about);
     const blocks = [series.length ? { series, about } : null, pointer && { judge: pointer.judge, highlights: pointer.highlights }].filter((block) => block !== null);
     setChildren(part("explanation"), blocks, ({ series, judge, highlights = [] }) =>
       series
         ? element("div", {}, element("h3", {}, "Traits"), drawChart(series, { label: `Traits: ${nameOf(about)}`, most: TRAITS_IN_SIGHT }))
-        : element("div", {}, element("h3", {}, "What weighed most ", element("small", {}, element("bdi", {}, judge))), drawHighlights(highlights.slice(0, HIGHLIGHTS_IN_SIGHT))),
+        : element("div", {}, element("h3", {}, "What weighed most ", element("small", {}, element("bdi", {}, judge))), drawHighlights(highlights, HIGHLIGHTS_IN_SIGHT)),
     );
     part("subjects").hidden = subjects.length < 2 || (isForBoth && !verdicts.some(({ state }) => state === "given"));
     const tally = tallyOf(rows);
@@ -71,9 +73,10 @@ export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
   }
 
   /** @param {JudgeRow} row @param {string} list tells apart one judge's rows in several lists */
-  function drawRow({ judge, state, call, kind, right, cases }, list) {
+  function drawRow({ judge, state, call, kind, right, isClose, cases }, list) {
     const [{ record }, key] = [cases[0], `${list} ${judge}`];
-    const mark = right !== null && element("span", { class: "tag", "data-tone": right ? "right" : "wrong" }, right ? "Right" : "Wrong");
+    const tone = !isClose && !isGuessing(record) && (right ? "right" : "wrong");
+    const mark = (isClose || right !== null) && element("span", { class: "tag", "data-tone": tone }, isClose ? "Toss-up" : right ? "Right" : "Wrong");
     const summary = element(
       "summary",
       {},
@@ -84,7 +87,7 @@ export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
     const basis = element("p", { class: "fine" }, record ? basisOf(record) : "It has not yet been scored on enough verdicts.");
     const details = element("details", { open: opened.has(key) }, summary, element("div", { class: "judge-why" }, ...cases.flatMap((each) => drawCase(each, cases.length > 1)), basis));
     details.addEventListener("toggle", () => (details.open ? opened.add(key) : opened.delete(key)));
-    return element("li", { "data-state": state === "waiting" && !cases.some(isDue) ? "delayed" : state, "data-judge": "machine" }, details);
+    return element("li", { "data-state": state === "waiting" && !cases.some(isDue) ? "delayed" : state, "data-judge": "machine", "data-guessing": isGuessing(record) }, details);
   }
 
   /** @param {OtherVerdict} verdict @param {boolean} isOneOfTwo */
@@ -98,8 +101,8 @@ export function mountJudges(panel, { truth, nameOf, isPick = false, lists }) {
     ];
   }
 
-  return (all, ratings = null) => {
-    [verdicts, sheet] = [all.filter(({ judge_kind }) => judge_kind === "machine"), ratings];
+  return (all, ratings = null, slug = null) => {
+    [verdicts, sheet, headliner] = [all.filter(({ judge_kind }) => judge_kind === "machine"), ratings, slug];
     draw();
   };
 }

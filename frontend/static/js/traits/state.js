@@ -4,12 +4,12 @@
 /** @import { Highlight, Series, Sheet, Trait } from "../shared/traits.js" */
 
 import { counted, percent } from "../shared/words.js";
-import { callOf } from "./wording.js";
+import { LEAST_SURE, callOf, isGuessing, isTossUp } from "./wording.js";
 
 /**
  * @typedef {{series: number, score: number | null, source: string}} Mark
  * @typedef {Trait & {marks: Mark[], pull: number}} ChartRow
- * @typedef {{judge: string, state: string, call: string, kind: string, right: boolean | null, cases: OtherVerdict[]}} JudgeRow
+ * @typedef {{judge: string, state: string, call: string, kind: string, right: boolean | null, isClose: boolean, cases: OtherVerdict[]}} JudgeRow
  */
 
 const PLAYERS = "players' ratings";
@@ -54,6 +54,40 @@ export function passageOf({ text, start, end }) {
   };
 }
 
+/**
+ * Those that would show the same passage, or play the same moment, are gathered under the weightiest.
+ * @param {readonly Highlight[]} highlights the weightiest first @returns {Highlight[][]}
+ */
+export function gathered(highlights) {
+  /** @type {Highlight[][]} */
+  const groups = [];
+  for (const highlight of highlights) {
+    const { text, audio, start, end } = highlight;
+    const reach = audio ? 0 : CONTEXT_CHARS;
+    const group = groups.find(([first]) => first.text === text && first.audio === audio && start < first.end + reach && first.start < end + reach);
+    if (group) group.push(highlight);
+    else groups.push([highlight]);
+  }
+  return groups;
+}
+
+/**
+ * One passage in runs, where a marked run has its weight. Of marks that overlap, the weightier is kept.
+ * @param {readonly Highlight[]} group @returns {{words: string, weight: number | null}[]}
+ */
+export function runsOf(group) {
+  /** @type {Highlight[]} */
+  const marks = [];
+  for (const each of group) if (marks.every(({ start, end }) => each.end <= start || end <= each.start)) marks.push(each);
+  marks.sort((one, two) => one.start - two.start);
+  const chars = [...(group[0].text ?? "")];
+  const runs = marks.flatMap((mark, at) => {
+    const { words, after } = passageOf(mark);
+    return [{ words, weight: mark.weight }, { words: marks[at + 1] ? chars.slice(mark.end, marks[at + 1].start).join("") : after, weight: null }];
+  });
+  return [{ words: passageOf(marks[0]).before, weight: null }, ...runs];
+}
+
 /** Whom the AI judges spoke of, with the viewer last. @param {readonly OtherVerdict[]} verdicts */
 export function subjectsOf(verdicts) {
   return [...new Set(verdicts.map(({ about }) => about))].sort((one, two) => Number(one === "you") - Number(two === "you") || one.localeCompare(two));
@@ -61,7 +95,7 @@ export function subjectsOf(verdicts) {
 
 /** @param {readonly OtherVerdict[]} verdicts @param {string} about @param {Truth} truth @returns {JudgeRow[]} */
 export function rowsAbout(verdicts, about, truth) {
-  return verdicts.filter((verdict) => verdict.about === about).map((verdict) => rowOf(verdict, truth[about]));
+  return byStanding(verdicts).filter((verdict) => verdict.about === about).map((verdict) => rowOf(verdict, truth[about]));
 }
 
 /**
@@ -70,19 +104,21 @@ export function rowsAbout(verdicts, about, truth) {
  */
 export function pickRows(verdicts, truth) {
   const nameOf = (/** @type {OtherVerdict} */ { slug, judge }) => slug ?? judge;
-  return [...new Set(verdicts.map(nameOf))].map((name) => {
+  return [...new Set(byStanding(verdicts).map(nameOf))].map((name) => {
     const cases = verdicts.filter((verdict) => nameOf(verdict) === name);
     const open = cases.find(({ state }) => state === "waiting") ?? cases.find(({ state }) => state !== "given");
     if (open || cases.length < 2) {
-      const row = { ...rowOf(open ?? cases[0], undefined), cases };
+      const row = { ...rowOf(open ?? cases[0], undefined), isClose: false, cases };
       const isSplit = row.state !== "waiting" && cases.some(({ state }) => state !== row.state);
       return isSplit ? { ...row, call: cases.map((each) => `${each.about}: ${callOf(each)}`).join(" · ") } : row;
     }
     const [picked, other] = cases.toSorted((one, two) => (two.p_human ?? 0) - (one.p_human ?? 0));
-    const isTied = picked.p_human === other.p_human;
-    const [high, low] = [picked, other].map(({ p_human }) => percent(p_human ?? 0));
-    const call = isTied ? "Could not tell them apart" : `Picked ${picked.about}${high === low ? ", by a hair" : `: ${high} human, against ${low}`}`;
-    return { judge: picked.judge, state: "given", call, kind: isTied ? "unknown" : "human", right: isTied ? null : truth[picked.about] === "human", cases };
+    const [high, low] = [picked.p_human ?? 0, other.p_human ?? 0];
+    // Its chance that the one it picked is the person, given that just one is.
+    const isClose = high === low || (100 * high * (1 - low)) / (high * (1 - low) + low * (1 - high)) < LEAST_SURE;
+    const odds = percent(high) === percent(low) ? ", by a hair" : `: ${percent(high)} human, against ${percent(low)}`;
+    const call = high === low ? "Could not tell them apart" : isClose ? `Can't tell, leans ${picked.about}` : `Picked ${picked.about}${odds}`;
+    return { judge: picked.judge, state: "given", call, kind: isClose ? "unknown" : "human", right: isClose ? null : truth[picked.about] === "human", isClose, cases };
   });
 }
 
@@ -112,15 +148,24 @@ export function seriesAbout(verdicts, sheet, about) {
   return [...judges, ...players].filter(({ scores }) => scores.length);
 }
 
-/** The verdict whose highlights go under the chart: the chart's own judge's, if it has any. @param {readonly OtherVerdict[]} verdicts @param {string} about */
-export function featured(verdicts, about) {
-  const pointing = verdicts.filter((verdict) => verdict.about === about && verdict.highlights?.length);
-  return pointing.find(({ traits }) => traits?.length) ?? pointing.at(0) ?? null;
+/**
+ * The verdict whose highlights go under the chart: the headline judge's if it has any, or else the chart's own judge's.
+ * @param {readonly OtherVerdict[]} verdicts @param {string} about @param {string | null} [headliner] a judge's slug
+ */
+export function featured(verdicts, about, headliner = null) {
+  const pointing = byStanding(verdicts).filter((verdict) => verdict.about === about && verdict.highlights?.length);
+  return pointing.find(({ slug }) => headliner && slug === headliner) ?? pointing.find(({ traits }) => traits?.length) ?? pointing.at(0) ?? null;
+}
+
+/** Judges that do no better than chance come last. @param {readonly OtherVerdict[]} verdicts */
+function byStanding(verdicts) {
+  return verdicts.toSorted((one, two) => Number(isGuessing(one.record)) - Number(isGuessing(two.record)));
 }
 
 /** @param {OtherVerdict} verdict @param {string | undefined} truth @returns {JudgeRow} */
 function rowOf(verdict, truth) {
   const { judge, state, human } = verdict;
-  const kind = state !== "given" ? "unknown" : human ? "human" : "machine";
-  return { judge, state, call: callOf(verdict), kind, right: state === "given" && truth ? kind === truth : null, cases: [verdict] };
+  const isClose = isTossUp(verdict);
+  const kind = state !== "given" || isClose ? "unknown" : human ? "human" : "machine";
+  return { judge, state, call: callOf(verdict), kind, right: kind !== "unknown" && truth ? kind === truth : null, isClose, cases: [verdict] };
 }
