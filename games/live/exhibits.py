@@ -39,7 +39,7 @@ def _lasting(clip_ids: list[str]) -> QuerySet[Clip]:
 
 def _speech(witness: int, turns: list[HeardTurn]) -> Speech:
     """A partner's erased turns are left out."""
-    mp3s = dict(_lasting([turn.clip_id for turn in turns]).values_list("pk", "mp3"))
+    mp3s = {clip.pk: bytes(clip.mp3) for clip in _lasting([turn.clip_id for turn in turns])}
     return Speech(
         tuple(
             Turn("B" if turn.seat == witness else "A", decoding.decode(mp3s[turn.clip_id]), turn.caption)

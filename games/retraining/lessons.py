@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.bench.models import Member
 from games.bench.teaching import Origin
 from games.judging import exhibits
+from games.judging.models import ItemVerdict
 from games.judging.tasks import origin_of_side
 from games.live import models as live
 from games.live.tasks import origin_of_seat
@@ -88,7 +89,7 @@ def _consented_seats(medium: str) -> QuerySet[live.Seat]:
     purposes = [Purpose.VOICE, Purpose.TEACH] if medium == live.Medium.VOICE else [Purpose.TRAIN]
     agrees = Q(consent__has_keys=purposes)
     for purpose in purposes:
-        agrees &= Exists(Consent.objects.filter(user=OuterRef("user"), purpose=purpose, withdrawn_at=None))
+        agrees &= Q(Exists(Consent.objects.filter(user=OuterRef("user"), purpose=purpose, withdrawn_at=None)))
     objectors = live.Seat.objects.filter(~agrees, round=OuterRef("round"), agent=None)
     return live.Seat.objects.filter(
         ~Exists(objectors),
@@ -120,7 +121,7 @@ def _ratings_of_seat(seat: live.Seat) -> Ratings:
 
 
 def _ratings_of_side(side: recorded.Side, imported: Mapping[str, Ratings]) -> Ratings:
-    own = _apart(players.ratings_of_sides([side.pk]).get(side.pk, {}), side.ai_verdicts.all())
+    own = _apart(players.ratings_of_sides([side.pk]).get(side.pk, {}), ItemVerdict.objects.filter(side=side))
     is_rated_side = side.speaker == "B" or side.item.sides.count() == 1
     return {**own, **(imported.get(id_in_a_table(side.item.key), {}) if is_rated_side else {})}
 
