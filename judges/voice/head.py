@@ -16,6 +16,7 @@ Numbers = NDArray[Any]
 PENALTY = 0.3
 # On fewer exhibits than this, new weights keep closer to the old.
 _WORTH_OF_OLD_WEIGHTS = 200
+_EXPERT = "expert_"
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,35 @@ class Head:
         return found
 
 
-def fit(features: Numbers, human: Numbers, shares: Numbers) -> Head:
+@dataclass(frozen=True)
+class Heads:
+    """One for any engine, and an expert on the site's own voices. The more suspicious has the say."""
+
+    general: Head
+    expert: Head | None = None
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Numbers]) -> "Heads":
+        experts = {name.removeprefix(_EXPERT): each for name, each in arrays.items() if _EXPERT in name}
+        return cls(Head.of(arrays), Head.of(experts) if experts else None)
+
+    @property
+    def each(self) -> list[Head]:
+        return [head for head in (self.general, self.expert) if head]
+
+    @property
+    def arrays(self) -> dict[str, Numbers]:
+        experts = self.expert.arrays if self.expert else {}
+        return self.general.arrays | {_EXPERT + name: each for name, each in experts.items()}
+
+    def log_odds(self, features: Numbers) -> Numbers:
+        return np.min([head.log_odds(features) for head in self.each], axis=0)
+
+
+def fit(features: Numbers, human: Numbers, shares: Numbers, penalty: float = PENALTY) -> Head:
     mean, scale = features.mean(0), features.std(0) + np.float32(1e-4)
     blank = Head(mean, scale, np.zeros_like(mean), 0.0)
-    return _moved(blank, features, human, shares, PENALTY)
+    return _moved(blank, features, human, shares, penalty)
 
 
 def refit(head: Head, features: Numbers, human: Numbers, shares: Numbers, exhibits: int) -> Head:
@@ -71,11 +97,16 @@ def refit(head: Head, features: Numbers, human: Numbers, shares: Numbers, exhibi
     return _moved(folded, features, human, shares, PENALTY * (1 + _WORTH_OF_OLD_WEIGHTS / exhibits))
 
 
-def calibrated(head: Head, scores: Numbers, human: Numbers, shares: Numbers) -> Head:
-    """`scores` are what heads like this one gave to sources that they had not seen."""
+def calibrated(head: Head, scores: Numbers, human: Numbers, shares: Numbers, most_accused: float) -> Head:
+    """`scores` are what heads like this one gave to sources that they had not seen.
+
+    People get the benefit of the doubt: even odds lie no higher than where few of them are accused.
+    """
     one = np.ones(1, np.float32)
     line = _moved(Head(0 * one, one, one, 0.0), scores[:, None], human, shares, 0.01)
-    return replace(head, slope=float(line.weights[0]), offset=line.bias)
+    slope = float(line.weights[0])
+    lowest = np.quantile(slope * scores[human], most_accused, weights=shares[human], method="inverted_cdf")
+    return replace(head, slope=slope, offset=max(line.bias, -float(lowest)))
 
 
 def equal_shares(human: Sequence[bool], sources: Sequence[str]) -> Numbers:

@@ -19,10 +19,10 @@ from turinggame.core.errors import Invalid, SetupError
 from turinggame.core.speech.store import SpeechStore
 
 if TYPE_CHECKING:
-    from judges.voice.head import Head
+    from judges.voice.head import Heads
 
 # Rises with any change to this package that could alter an answer from the same weights.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 # It was calibrated on a few corpora, none of players, which cannot vouch for more than 97%.
 _MOST_LOG_ODDS = math.log(97 / 3)
 _MOST_HIGHLIGHTS = 3
@@ -61,14 +61,15 @@ class VoiceJudge:
         return own
 
     @cached_property
-    def _head(self) -> "Head":
-        from judges.voice.head import Head
+    def _heads(self) -> "Heads":
+        from judges.voice.head import Heads
 
         encoder, arrays = self.encoder, weights_file.read_arrays(self._weights)
         shapes = dict.fromkeys(("mean", "scale", "weights"), (encoder.size,)) | {"scalars": (3,)}
-        if {name: array.shape for name, array in arrays.items()} != shapes:
+        with_expert = shapes | {f"expert_{name}": shape for name, shape in shapes.items()}
+        if {name: array.shape for name, array in arrays.items()} not in (shapes, with_expert):
             raise SetupError(f"The weights in {self._weights} do not fit their encoder, {encoder.name}.")
-        return Head.of(arrays)
+        return Heads.of(arrays)
 
     def has_models(self, challenge: str) -> bool:
         return all(map(SpeechStore().has, Encoder.named(self.card["encoder"]).needs))
@@ -80,19 +81,22 @@ class VoiceJudge:
 
         if not isinstance(speech, Speech):
             return Abstention("This judge only listens, and was given no sound.")
-        head, windows = self._head, windows_of(speech)
+        heads, windows = self._heads.each, windows_of(speech)
         if not windows:
             return Abstention("They said too little aloud to judge.")
         models.require_libraries()
         if foreign_language(speech):
             return Abstention("That did not sound like English, the only language this judge knows.")
-        moments, heard = [], sum(window.seconds for window in windows)
+        by_head: list[list[Highlight]] = [[] for _ in heads]
+        heard = sum(window.seconds for window in windows)
         for window in windows:
-            parts = round(window.seconds)
+            frames, parts = frames_of(window, self.encoder), round(window.seconds)
             length = window.seconds / parts
-            for part, log_odds in enumerate(head.over_time(frames_of(window, self.encoder), parts).tolist()):
-                start, end = (round(window.start + at * length, 2) for at in (part, part + 1))
-                moments.append(Highlight(window.turn, start, end, log_odds * length / heard))
+            for head, own in zip(heads, by_head, strict=True):
+                for part, log_odds in enumerate(head.over_time(frames, parts).tolist()):
+                    start, end = (round(window.start + at * length, 2) for at in (part, part + 1))
+                    own.append(Highlight(window.turn, start, end, log_odds * length / heard))
+        moments = min(by_head, key=lambda own: sum(moment.weight for moment in own))
         return _opinion(moments, is_one_turn=len(speech.spoken_by("B")) == 1)
 
     def with_weights(self, weights: Path) -> "VoiceJudge":
@@ -112,10 +116,16 @@ class VoiceJudge:
             raise Invalid("The voice judge can learn only from speech of both people and machines.")
         shares = equal_shares(human, [each.source for each, _ in heard])
         head = refit(
-            self._head, np.array([vector for _, vector in heard]), np.array(human), shares, len(heard)
+            self._heads.general,
+            np.array([vector for _, vector in heard]),
+            np.array(human),
+            shares,
+            len(heard),
         )
         weights_file.write(
-            out, head.arrays, self.card | {"parent": self.card["digest"], "learnt": len(heard)}
+            out,
+            replace(self._heads, general=head).arrays,
+            self.card | {"parent": self.card["digest"], "learnt": len(heard)},
         )
 
 

@@ -24,8 +24,8 @@ Progress = Callable[[str], None]
 _LEFT_OUT = "one corpus of people and one of engines left out"
 _HOW = (
     f"The first {SECONDS_HEARD} s of each clip, through the site's pipeline, without the check of language."
-    " Threshold and calibration are fitted inside each training fold. Features and penalty were"
-    " chosen with these folds in view, so the figure flatters."
+    " Threshold and calibration are fitted inside each training fold. Features, penalties and the rule for"
+    " the threshold were chosen with these folds in view, so the figure flatters."
 )
 
 
@@ -85,15 +85,23 @@ def _against_piper(clips: Clips) -> list[Trial]:
         (piper & (clips.speaker == voice)) | np.isin(clips.speaker, readers[number :: len(voices)])
         for number, voice in enumerate(voices)
     ]
+    known = "It knows these five voices, as the shipped weights do, so this says nothing of other engines."
     return [
+        _trial(
+            clips,
+            folds.with_voices_known(clips, 5),
+            "new people, and new lines in the site's own voices",
+            0.95,
+            f"{known} The people are from the three corpora above. {_HOW}",
+        ),
         _trial(
             clips,
             folds.left_out(clips, groups),
             "the site's own voices, each left out in turn",
-            0.95,
+            None,
             f"The other voices and readers were trained on; the shipped weights know all five. {note}",
         ),
-        _trial(clips, unheard, "the site's own voices and the people's corpus, all left out", 0.95, note),
+        _trial(clips, unheard, "the site's own voices and the people's corpus, all left out", None, note),
     ]
 
 

@@ -8,7 +8,7 @@ from judges.protocol import Abstention, NotNow
 from judges.voice import caching
 from judges.voice.encoder import SETTING, Encoder
 from judges.voice.features import features
-from judges.voice.head import Head
+from judges.voice.head import Head, Heads
 from judges.voice.judge import SHIPPED_WEIGHTS, VoiceJudge, chance_of
 from judges.voice.windows import MOST, windows_of
 from tests.support import audio
@@ -42,7 +42,7 @@ def test_it_tells_a_person_from_an_engine_and_listens_to_b_alone(with_models, he
         assert each.turn == 1 and each.weight < 0
         assert 0 <= each.start < each.end <= len(engine) / BYTES_A_SECOND + 0.01
     # The seconds add up to what the trained head says of the whole.
-    whole = Head.of(weights.read_arrays(SHIPPED_WEIGHTS)).log_odds(features(clip(engine)))
+    whole = Heads.of(weights.read_arrays(SHIPPED_WEIGHTS)).log_odds(features(clip(engine)))
     assert of_engine.p_human == pytest.approx(chance_of(whole), abs=1e-3)
 
 
