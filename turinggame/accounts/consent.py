@@ -25,7 +25,7 @@ WORDINGS = {
     Purpose.PUBLISH: Wording(1, "My chats may be published for research, under a pseudonym."),
     Purpose.VOICE: Wording(1, "Recordings of my voice may be kept after a round."),
     Purpose.HEARD: Wording(1, "Other players may hear my kept recordings, without my name, and judge them."),
-    Purpose.TEACH: Wording(1, "My kept recordings may be used to train this site's AI judges."),
+    Purpose.TEACH: Wording(1, "This site's AI judges may learn from my kept recordings."),
     Purpose.ANSWERS: Wording(
         1, "Other players may see my answers to challenges, without my name, and judge them."
     ),
