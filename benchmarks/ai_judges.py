@@ -121,7 +121,7 @@ def _alone(exhibits: Sequence[Exhibit]) -> Iterator[Figures]:
 def _on_a_site(
     home: Path, models: Path, args: argparse.Namespace, chats: Sequence[Transcript], sounds: Sequence[Pcm]
 ) -> Figures:
-    env: dict[str, Any] = {"TURINGGAME_RATE_FACTOR": 1000, "TURINGGAME_TIME_SCALE": 0.25}
+    env: dict[str, Any] = {"TURINGGAME_RATE_FACTOR": 1000, "TURINGGAME_TIME_SCALE": 0.1}
     _lend_models(models, home, is_spoken=bool(sounds))
     with ExitStack() as held:
         if args.scaled:
@@ -136,7 +136,7 @@ def _on_a_site(
         rounds = [_timed_rounds(site, "text", lines, args.rounds)]
         if sounds:
             asker = Player(site.url)
-            eventually(lambda: asker.post("voice")["state"] == "ready", 120, "the site's speech")
+            eventually(lambda: asker.http.post("voice").json()["state"] == "ready", 120, "the site's speech")
             rounds.append(_timed_rounds(site, "voice", cycle(sounds), args.rounds))
         return {"rounds": rounds, "is_scaled": args.scaled, "worker_mb": _megabytes(worker.process.pid)}
 
@@ -156,7 +156,7 @@ def _lend_models(models: Path, home: Path, is_spoken: bool) -> None:
 def _timed_rounds(site: Site, medium: str, turns: Iterator[Any], count: int) -> Figures:
     firsts, lasts, failed = [], [], 0
     for _ in range(count):
-        chair = Player(site.url).practise("eliza", medium=medium)
+        chair = Player(site.url).practise("eliza", medium=medium, seconds=600)
         for turn in islice(turns, TURNS_A_ROUND):
             chair.say(turn) if medium == "text" else chair.say_aloud(turn)
             chair.expect("message", **{"from": "partner"})

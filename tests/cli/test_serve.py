@@ -66,6 +66,9 @@ def test_the_schema_lists_every_call(site, http):
         voice voice/consent voice/decode clips clips/{id} rounds/{id}/audio/{seq} duels/{id}/audio/{seq}
         uploads/benchmarks uploads/responses
         uploads/speech lab/speech lab/speech/{id} lab/speech/{id}/approval lab/speech/{id}/audio/{number}
+        judges operator/judges operator/judges/{slug} operator/judges/{slug}/try
+        operator/judges/{slug}/backfill
+        rounds/{id}/ratings trials/{id}/ratings trials/{id}/verdicts duels/{id}/verdicts agents/{slug}/traits
     """
     assert set(paths) == {f"/api/v1/{call}" for call in calls.split()}
     assert "Warning" not in site.output and "Error" not in site.output

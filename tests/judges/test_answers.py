@@ -85,7 +85,7 @@ def test_listing_them_loads_no_numpy():
 def test_it_takes_the_tasks_that_have_weights_and_abstains_on_the_rest(kind):
     judge = kind()
     assert isinstance(judge, Learner) and judge.takes == set(training.SHIPPED[judge.slug])
-    assert judge.card["corpora"] == ["kreiman", "osie"]
+    assert judge.card["corpora"] == ["kreiman", "osie", "saliency"]
     assert "not been trained on the task word" in judge.judge(Answered(WORD, Stimulus("puppy"), "dog")).reason
 
 

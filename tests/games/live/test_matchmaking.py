@@ -1,3 +1,4 @@
+import time
 from collections import Counter
 from dataclasses import replace
 from random import Random
@@ -126,9 +127,15 @@ def test_an_unpolled_ticket_is_not_paired_and_then_lapses(site, ann, ben):
 def test_a_watched_ticket_stays_present_until_its_page_closes(site, ann, ben):
     me = ann.watch()
     ticket = ann.ticket()
+
+    def is_renewed():
+        time.sleep(0.05)
+        return Ticket.objects.get().present_until.timestamp() > site.clock.time + 6
+
     for _ in range(14):
         site.wait(5)
-        eventually(lambda: Ticket.objects.get().present_until.timestamp() > site.clock.time + 6)
+        # A jump may come before the chore has set its next timer, so the clock creeps on.
+        site.wait_until(is_renewed, step=0.05, seconds=4.5)
     me.until(lambda frame: [t["state"] for t in frame.get("tickets", [])] == ["alone"])
     me.close()
     eventually(lambda: Ticket.objects.get().present_until.timestamp() <= site.clock.time)
