@@ -37,7 +37,7 @@ def test_a_newcomer_is_questioned_hears_why_and_plays_again(new_player):
     player.say("As an AI language model, I do not have personal experiences, but I am happy to help.")
     auditor.audit(player)
     player.button("Judge me now").click()
-    expect(player.heading(VERDICT)).to_be_visible()
+    expect(player.heading("It suspects a machine")).to_be_visible()
     expect(player.heading("What weighed most")).to_contain_text("Style judge")
     player.page.goto("/me")
     expect(player.link("Prove you're human")).to_have_count(2)
