@@ -45,7 +45,9 @@ class Clips:
 
 def trained(clips: Clips) -> Heads:
     has_piper = (clips.of(PIPER) & ~clips.human).any()
-    return Heads(_general(clips), _expert(clips.where(clips.human | clips.of(PIPER))) if has_piper else None)
+    # Brief clips made it accuse more people.
+    general = _general(clips.where(clips.room != "brief"))
+    return Heads(general, _expert(clips.where(clips.human | clips.of(PIPER))) if has_piper else None)
 
 
 def with_voices_known(clips: Clips, folds: int) -> Numbers:

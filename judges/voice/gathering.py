@@ -1,4 +1,4 @@
-"""Turns the recordings, as they are and in noisy rooms, into rows of features."""
+"""Turns the recordings, as they are, in noisy rooms and cut short, into rows of features."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +10,7 @@ import numpy as np
 from judges.exhibits import Speech, Turn
 from judges.splits import stable_fraction
 from judges.voice import corpora, rooms, site_voices
+from judges.voice.brevity import in_brief
 from judges.voice.caching import cached
 from judges.voice.corpora import ENGINES, PEOPLE, Recording
 from judges.voice.encoder import Encoder
@@ -24,6 +25,7 @@ _CACHE_VERSION = "1"
 SECONDS_HEARD = 8
 # Of each kind in each corpus.
 _MOST_CLEAN, _MOST_IN_MADE_UP_ROOMS, _MOST_IN_REAL_ROOMS = 200, 10, 12
+_MOST_IN_BRIEF = 60
 _SHORTCUTS = 7
 
 
@@ -50,6 +52,10 @@ def _in_rooms(data: Path) -> Iterator[tuple[Recording, str, str]]:
         yield rooms.in_real_room(each, data), each.key, "real"
     for each in _some(clean, _MOST_IN_MADE_UP_ROOMS):
         yield rooms.in_made_up_room(each), each.key, "made-up"
+    for each in _some([each for each in clean if each.corpus != site_voices.CORPUS], _MOST_IN_BRIEF):
+        yield in_brief(each), each.key, "brief"
+    for each in site_voices.brief_recordings():
+        yield each, each.key, "brief"
 
 
 def _some(recordings: Sequence[Recording], most: int) -> list[Recording]:

@@ -8,6 +8,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from judges.splits import stable_fraction
 from judges.voice import models
 from judges.voice.caching import cached
 from judges.voice.corpora import Recording
@@ -22,19 +23,31 @@ CORPUS = "piper"
 
 _CHATS = Path(__file__).parents[1] / "training" / "chats" / "smollm2-360m.jsonl"
 _LINES_A_VOICE, _FEWEST_LETTERS, _MOST_LETTERS = 20, 55, 90
+_BRIEF_LETTERS = range(10, 30)
 # Tortoise's examples hold the same reader.
 _SPEAKERS = {"ljspeech": "lj"}
 
 
 def recordings() -> list[Recording]:
-    lines, found = iter(_lines()), []
+    return _read_aloud(_lines(), "")
+
+
+def brief_recordings() -> list[Recording]:
+    """A voice says a few words differently from the end of a sentence."""
+    chats = map(json.loads, _CHATS.read_text(encoding="utf-8").splitlines())
+    lines = {message for chat in chats for message in chat["messages"][1:] if len(message) in _BRIEF_LETTERS}
+    return _read_aloud(sorted(lines, key=lambda line: stable_fraction("brief", line)), "brief ")
+
+
+def _read_aloud(script: list[str], kind: str) -> list[Recording]:
+    lines, found = iter(script), []
     for voice in VOICES:
         name = voice_name(voice)
         for number in range(_LINES_A_VOICE):
             line = next(lines)
             found.append(
                 Recording(
-                    key=f"{CORPUS}/{name}/{number}",
+                    key=f"{CORPUS}/{name}/{kind}{number}",
                     corpus=CORPUS,
                     system=f"piper-{name}",
                     speaker=_SPEAKERS.get(name, f"piper-{name}"),

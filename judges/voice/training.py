@@ -22,6 +22,7 @@ from turinggame.core.answers import SPEECH
 Progress = Callable[[str], None]
 
 _LEFT_OUT = "one corpus of people and one of engines left out"
+_NEW_LINES = "new people, and new lines in the site's own voices"
 _HOW = (
     f"The first {SECONDS_HEARD} s of each clip, through the site's pipeline, without the check of language."
     " Threshold and calibration are fitted inside each training fold. Features, penalties and the rule for"
@@ -59,6 +60,7 @@ def trials(data: Path, progress: Progress) -> list[Trial]:
     found = [
         replace(_trial(clips, by_source, _LEFT_OUT, 0.9, _HOW), is_headline=True, most_accused=0.1),
         _trial(clips, by_source, f"{_LEFT_OUT}, with room noise on both kinds", 0.8, noise, room="real"),
+        _trial(clips, by_source, f"{_LEFT_OUT}, cut to 1 or 2 s", None, _HOW, room="brief"),
     ]
     progress("Leaving out each set of matched pairs, and the site's own voices.")
     pairs = folds.left_out(clips, [clips.of(name) for name in PAIRS])
@@ -86,14 +88,12 @@ def _against_piper(clips: Clips) -> list[Trial]:
         for number, voice in enumerate(voices)
     ]
     known = "It knows these five voices, as the shipped weights do, so this says nothing of other engines."
+    known += f" The people are from the three corpora above. {_HOW}"
+    cut = "As the row above. People's turns are cut from longer ones, and the cut may help to tell them."
+    with_known = folds.with_voices_known(clips, 5)
     return [
-        _trial(
-            clips,
-            folds.with_voices_known(clips, 5),
-            "new people, and new lines in the site's own voices",
-            0.95,
-            f"{known} The people are from the three corpora above. {_HOW}",
-        ),
+        _trial(clips, with_known, _NEW_LINES, 0.95, known),
+        _trial(clips, with_known, f"{_NEW_LINES}, in turns of 1 or 2 s", None, cut, room="brief"),
         _trial(
             clips,
             folds.left_out(clips, groups),

@@ -15,7 +15,7 @@ from turinggame.core.errors import SetupError
 
 
 def made_up_clips():
-    """The first feature tells the kind, and the rest only the clip, which is in three rooms."""
+    """The first feature tells the kind, and the rest only the clip, which is in four forms."""
     random, rows = np.random.default_rng(0), []
     for corpus in (*corpora.FOLDERS, "piper"):
         for number in range(30):
@@ -27,7 +27,7 @@ def made_up_clips():
     return Clips(*map(np.array, zip(*rows, strict=True)))
 
 
-ROOMS = ("clean", "made-up", "real")
+ROOMS = ("clean", "made-up", "real", "brief")
 
 
 def balanced(trial):
@@ -56,7 +56,7 @@ def test_a_speaker_who_is_held_out_is_in_no_training_corpus():
     kept = clips.apart_from(clips.of("pairs-vocos"))
     assert "reader 0" in clips.speaker[clips.of("pairs-e1tts")]
     assert "pairs-e1tts" in kept.corpus and "reader 0" not in kept.speaker
-    assert set(kept.room) == {"clean", "made-up"}
+    assert set(kept.room) == {"clean", "made-up", "brief"}
 
 
 def test_held_out_labels_move_neither_weights_nor_threshold():
