@@ -144,6 +144,8 @@ def _main(niceness: str) -> None:
     import django
 
     django.setup()
+    # Celery replaces its own module as it loads, which breaks an import of it on another thread.
+    import_string("celery.shared_task")
     for line in sys.stdin.buffer:
         number, function, arguments = json.loads(line)
         # Here, since threads that import the same modules at once may deadlock.

@@ -1,6 +1,6 @@
 """A speaker's own recordings, and a voice duel, on a site with real speech models."""
 
-import re
+import subprocess
 
 from playwright.sync_api import expect
 
@@ -10,6 +10,7 @@ from tests.browser.speakers import Speaker
 from tests.support.audio import speech
 from tests.support.endpoints import MockServer, chat_answer
 from tests.support.players import Player as Program
+from tests.support.site import TURINGGAME
 
 PASSWORD = "correct horse"
 
@@ -70,8 +71,9 @@ def test_a_speaker_agrees_then_hears_and_deletes_what_is_kept(new_player, voice_
 def test_an_owner_hears_a_voice_duels_turns_in_order(new_player, voice_site):
     auditor, owner = Auditor(), new_player(voice_site, Speaker)
     # An operator may register a model on loopback.
-    owner.page.goto(re.search(r"/setup/[\w-]+", voice_site.output)[0])
-    owner.fill_credentials("Duellist", PASSWORD)
+    owner.sign_up("Duellist", PASSWORD)
+    subprocess.run([*TURINGGAME, "admin", "promote", "Duellist"], env=voice_site.env, check=True)
+    owner.page.goto("/operator")
     expect(owner.heading("Site status")).to_be_visible()
     expect(owner.part("speech")).to_contain_text("The site's ears and voices")
     program = program_of(voice_site, "Duellist")
