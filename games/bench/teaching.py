@@ -18,7 +18,7 @@ class Taught:
         return cls(*(frozenset(stored[field.name]) for field in fields(cls)))
 
     def as_json(self) -> dict[str, list[Any]]:
-        return {field.name: sorted(set(getattr(self, field.name)) - {None}) for field in fields(self)}
+        return {field.name: sorted(getattr(self, field.name)) for field in fields(self)}
 
 
 @dataclass(frozen=True)

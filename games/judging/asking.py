@@ -80,11 +80,17 @@ def unjudged_sides(seated: Seated) -> QuerySet[Side]:
     )
 
 
+def is_witness() -> Q:
+    """Of a seat."""
+    found = Q(pk__in=[])
+    for format in ALL_FORMATS.values():
+        found |= Q(round__format=format.name, number__in=format.witnesses)
+    return found
+
+
 def unjudged_seats(seated: Seated) -> QuerySet[Seat]:
     """A voice that was not kept is passed over, as it could only get an abstention."""
-    is_witness, is_taken = Q(pk__in=[]), Q(pk__in=[])
-    for format in ALL_FORMATS.values():
-        is_witness |= Q(round__format=format.name, number__in=format.witnesses)
+    is_taken = Q(pk__in=[])
     for medium in Medium.values:
         if seated.can_judge(records.challenge_in(medium)):
             kinds = [
@@ -92,7 +98,7 @@ def unjudged_seats(seated: Seated) -> QuerySet[Seat]:
             ]
             is_taken |= Q(round__medium=medium, round__kind__in=kinds)
     return Seat.objects.filter(
-        is_witness,
+        is_witness(),
         is_taken,
         Q(round__medium=Medium.TEXT) | Exists(Clip.objects.filter(seat=OuterRef("pk"))),
         ~Exists(AiVerdict.objects.filter(witness=OuterRef("pk"), judge=seated.member.slug)),

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.bench.models import Member
 from games.bench.teaching import Origin
 from games.judging import exhibits
+from games.judging.asking import is_witness
 from games.judging.models import ItemVerdict
 from games.judging.tasks import origin_of_side
 from games.live import models as live
@@ -94,8 +95,7 @@ def _consented_seats(medium: str) -> QuerySet[live.Seat]:
     return live.Seat.objects.filter(
         ~Exists(objectors),
         ~Exists(recorded.Paste.objects.filter(seat=OuterRef("pk"))),
-        # A three-party judge only asks.
-        ~Q(round__format="three_party", number=0),
+        is_witness(),
         round__kind__in=_KINDS,
         round__medium=medium,
         round__is_void=False,

@@ -11,7 +11,7 @@ from judges.exhibits import Answered
 from judges.learning import Example
 from judges.protocol import Abstention, NotNow, Opinion
 from judges.splits import stable_fraction
-from judges.text.trained import TrainedJudge
+from judges.trained import TrainedJudge
 from turinggame.core.answers import FREE_VIEWING, TASKS
 from turinggame.core.errors import Invalid, SetupError
 

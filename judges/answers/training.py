@@ -1,6 +1,6 @@
 """Trains the task judges from public data, and tries them on stimuli and machines that they never saw."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -15,11 +15,10 @@ from judges.answers.judge import AnswerJudge, AnswerSvmJudge, save
 from judges.benchmark import kreiman
 from judges.benchmark.local.folds import Floats
 from judges.exhibits import Answered
+from judges.families import Progress
 from judges.learning import Example
 from judges.scorecard.trials import Outcome, Trial
 from turinggame.core.answers import CAPTION, FREE_VIEWING, TASKS, Challenge
-
-Progress = Callable[[str], None]
 
 # Those on which the interval in `trials` lies above chance. For the rest, a judge waits to be taught.
 SHIPPED = {AnswerJudge.slug: ("caption", "object", "fv"), AnswerSvmJudge.slug: ("object", "fv")}

@@ -11,7 +11,7 @@ from judges.protocol import Abstention, Opinion
 from judges.style.explaining import explained
 from judges.style.giveaways import giveaways
 from judges.text.reading import count_words, read
-from judges.text.trained import TrainedJudge
+from judges.trained import TrainedJudge
 from turinggame.core.transcript import Transcript
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from judges.learning import Example
 from judges.protocol import Abstention, NotNow, Opinion
 from judges.text.reading import count_words, read
-from judges.text.trained import TrainedJudge
+from judges.trained import TrainedJudge
 from turinggame.core.errors import SetupError
 from turinggame.core.transcript import Transcript
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from judges.exhibits import Answered, Exhibit, challenge_of
 from judges.learning import Example
-from judges.protocol import PROTOCOL_VERSION, Abstention, Opinion
-from judges.weights import read_card
+from judges.protocol import Abstention, Opinion
+from judges.trained import TrainedJudge
 from turinggame.core.answers import CONVERSATION, SPEECH
 from turinggame.core.errors import SetupError
 
@@ -18,27 +18,16 @@ if TYPE_CHECKING:
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 PRECOMPUTED = "precomputed"
 
-# Rises with any change to this package that could alter an answer from the same weights.
-_CODE_VERSION = 2
 
-
-class TraitJudge:
-    protocol = PROTOCOL_VERSION
+class TraitJudge(TrainedJudge):
     slug = "traits"
     name = "Trait judge"
     about = "Scores traits such as fillers, rhythm and breath from 1 to 5, and adds them up to a verdict."
     takes = frozenset({CONVERSATION.name, SPEECH.name})
+    code_version = 2
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
-        self._weights = weights
-
-    @cached_property
-    def card(self) -> dict[str, Any]:
-        return read_card(self._weights)
-
-    @property
-    def version(self) -> str:
-        return f"{_CODE_VERSION}-{self.card['digest'][:10]}"
+        super().__init__(weights)
 
     @cached_property
     def _models(self) -> dict[str, "Model"]:
@@ -57,9 +46,6 @@ class TraitJudge:
         if isinstance(exhibit, Answered) or (challenge := challenge_of(exhibit)) not in self._models:
             return Abstention(f"This judge was not trained for the {challenge_of(exhibit)} challenge.")
         return opinions.opinion(self._models[challenge], measuring.measured(exhibit), self.card["encoder"])
-
-    def with_weights(self, weights: Path) -> "TraitJudge":
-        return TraitJudge(weights)
 
     def learn(self, examples: Sequence[Example], out: Path) -> None:
         from judges.traits import encoders, model, rating_fit, verdict_fit

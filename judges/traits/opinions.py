@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from judges.exhibits import Speech
 from judges.protocol import Abstention, NotNow, Opinion, TraitScore
+from judges.text.phrases import listed
 from judges.traits import encoders, moments
 from judges.traits.catalogue import TRAITS, traits_for
 from judges.traits.measuring import Measured, abstention
@@ -62,10 +63,9 @@ def _reason(model: Model, p_human: float, scores: Sequence[TraitScore]) -> str:
     named = [_named(model, each) for each in ranked if sign * each.contribution >= floor]
     if not named:
         return f"No trait stood out, so this is only a lean towards {kind}."
-    listed = named[0] if len(named) == 1 else f"{', '.join(named[:-1])} and {named[-1]}"
     if abs(p_human - 0.5) < _CLOSE:
-        return f"It was close, but {listed} tipped it towards {kind}."
-    return f"What pointed most to {kind} was {listed}."
+        return f"It was close, but {listed(named)} tipped it towards {kind}."
+    return f"What pointed most to {kind} was {listed(named)}."
 
 
 def _named(model: Model, score: TraitScore) -> str:

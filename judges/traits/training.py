@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from judges.exhibits import Speech
+from judges.families import Progress
 from judges.learning import Example
 from judges.scorecard.trials import Outcome, Trial
 from judges.traits import corpora, encoders, fitting, model, people
@@ -18,8 +19,6 @@ from judges.traits.ordinal import Floats, Mask
 from judges.traits.sample import Sample
 from turinggame.core.answers import CONVERSATION, SPEECH
 from turinggame.core.transcript import Transcript
-
-Progress = Callable[[str], None]
 
 # No public speech has both kinds talking freely, so words weigh as they do in typed chats, by this much.
 _SPOKEN_WORDS_SHARE = 0.5

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from judges import weights as weights_file
 from judges.exhibits import Speech
 from judges.learning import Example
-from judges.protocol import PROTOCOL_VERSION, Abstention, Highlight, Opinion
+from judges.protocol import Abstention, Highlight, Opinion
+from judges.trained import TrainedJudge
 from judges.voice import models
 from judges.voice.encoder import SETTING, SHIPPED_WEIGHTS, Encoder
 from turinggame.core import config
@@ -21,31 +22,21 @@ from turinggame.core.speech.store import SpeechStore
 if TYPE_CHECKING:
     from judges.voice.head import Heads
 
-# Rises with any change to this package that could alter an answer from the same weights.
-_CODE_VERSION = 2
 # It was calibrated on a few corpora, none of players, which cannot vouch for more than 97%.
 _MOST_LOG_ODDS = math.log(97 / 3)
 _MOST_HIGHLIGHTS = 3
 
 
-class VoiceJudge:
-    protocol = PROTOCOL_VERSION
+class VoiceJudge(TrainedJudge):
     slug = "voice"
     name = "Voice judge"
     about = "Listens to the sound of a voice, not its words, for the marks that speech synthesis leaves."
-    takes = (SPEECH.name,)
+    takes = frozenset({SPEECH.name})
     uses_words = False
+    code_version = 2
 
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
-        self._weights = weights
-
-    @cached_property
-    def card(self) -> dict[str, Any]:
-        return weights_file.read_card(self._weights)
-
-    @property
-    def version(self) -> str:
-        return f"{_CODE_VERSION}-{self.card['digest'][:10]}"
+        super().__init__(weights)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -98,9 +89,6 @@ class VoiceJudge:
                     own.append(Highlight(window.turn, start, end, log_odds * length / heard))
         moments = min(by_head, key=lambda own: sum(moment.weight for moment in own))
         return _opinion(moments, is_one_turn=len(speech.spoken_by("B")) == 1)
-
-    def with_weights(self, weights: Path) -> "VoiceJudge":
-        return VoiceJudge(weights)
 
     def learn(self, examples: Sequence[Example], out: Path) -> None:
         import numpy as np

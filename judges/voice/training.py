@@ -1,12 +1,12 @@
 """Trains the voice judge on the public speech, and scores its recipe on what that leaves out."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from judges import weights
+from judges.families import Progress
 from judges.scorecard.trials import Outcome, Trial
 from judges.voice import folds
 from judges.voice.corpora import PAIRS
@@ -18,8 +18,6 @@ from judges.voice.judge import VoiceJudge, chance_of
 from judges.voice.rooms import REAL_ROOM_LEVEL
 from judges.voice.site_voices import CORPUS as PIPER
 from turinggame.core.answers import SPEECH
-
-Progress = Callable[[str], None]
 
 _LEFT_OUT = "one corpus of people and one of engines left out"
 _NEW_LINES = "new people, and new lines in the site's own voices"

@@ -1,4 +1,4 @@
-"""What the `style` and `svm` judges have in common: a weights file, its card, and a version."""
+"""What the judges that learn have in common: a weights file, its card, and a version."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
