@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
@@ -14,6 +13,7 @@ from judges.learning import Learner
 from judges.protocol import taken_by
 from turinggame.cli.startup import open_database
 from turinggame.core.errors import Invalid
+from turinggame.core.models.progress import say
 
 if TYPE_CHECKING:
     from games.bench.roster import Seated
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
             roster.demote(slug)
             reports.append(retraining.Report(slug, False, "It has the weights that it ships with."))
         else:
-            print(f"Retraining {slug}", file=sys.stderr, flush=True)
+            say(f"Retraining {slug}")
             challenges = sorted(getattr(seated.listed, "learns", taken_by(seated.listed)))
             reports.append(retraining.retrain(seated, {c: gathered(c) for c in challenges}, args.dry_run))
         if not args.json:
@@ -94,7 +94,7 @@ def _imported(paths: Sequence[Path]) -> "dict[str, Ratings]":
         if id not in ids:
             raise Invalid(f"{row.place} rates {id!r}, which is no installed item. An id is PACK/ITEM.")
     if table.ignored_columns:
-        print(f"These columns name no trait: {table.ignored_columns}", file=sys.stderr)
+        say(f"These columns name no trait: {table.ignored_columns}")
     return {id: row.ratings for id, row in table.rows.items()}
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from judges import families
 from judges.scorecard import published
 from judges.scorecard.trials import Trial
 from turinggame.core.errors import SetupError
+from turinggame.core.models.progress import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,13 +39,13 @@ def run(args: argparse.Namespace) -> None:
 
     rows = list(published.rows(args.figures if args.figures.exists() else published.SHIPPED))
     for family in args.only or families.SCORED:
-        fresh = [row_of(family, trial) for trial in families.training_of(family).trials(args.data, _progress)]
+        fresh = [row_of(family, trial) for trial in families.training_of(family).trials(args.data, say)]
         rows = [row for row in rows if row["family"] != family] + fresh
         rows.sort(key=lambda row: families.SCORED.index(row["family"]))
         # After each family, since the next may take long and fail.
         args.figures.write_text("[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n", encoding="utf-8")
         args.out.write_text(page(rows), encoding="utf-8")
-    _progress(f"Wrote {args.out} and {args.figures}")
+    say(f"Wrote {args.out} and {args.figures}")
 
 
 def row_of(family: str, trial: Trial) -> published.Row:
@@ -54,7 +54,3 @@ def row_of(family: str, trial: Trial) -> published.Row:
     described = asdict(replace(trial, outcomes=()))
     del described["outcomes"]
     return {"family": family} | described | figures(trial.outcomes)
-
-
-def _progress(step: str) -> None:
-    print(step, file=sys.stderr, flush=True)

@@ -2,12 +2,12 @@
 
 import argparse
 import asyncio
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 from judges import families
 from turinggame.core.errors import SetupError
+from turinggame.core.models.progress import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,26 +57,26 @@ def _train(args: argparse.Namespace) -> None:
     elif args.chats or args.quick:
         raise SetupError("--chats and --quick go with the n-gram judge.")
     else:
-        families.training_of(args.judge).train(args.data, args.out, _progress)
-    _progress(f"Wrote {args.out}")
+        families.training_of(args.judge).train(args.data, args.out, say)
+    say(f"Wrote {args.out}")
 
 
 def _train_ngram(args: argparse.Namespace) -> None:
     from judges.training import chitchat, fitting, interviews, local_chats, public, report, saving, scoring
 
-    _progress("Reading chats")
+    say("Reading chats")
     local = local_chats.sources(args.chats or local_chats.SHIPPED_CHATS)
     if args.chats and not local:
         raise SetupError(f"There are no chats in {args.chats}. Record some with --interview.")
     published = public.sources(args.data)
     people = chitchat.sources(chitchat.load())
     sources = [*people, *published, asyncio.run(interviews.eliza(people[0])), *local]
-    _progress("Training")
+    say("Training")
     model = fitting.fit(sources)
     if not args.quick:
-        _progress("Training again without each corpus, which takes a few minutes")
+        say("Training again without each corpus, which takes a few minutes")
     without = {} if args.quick else fitting.fit_without_each_corpus(sources)
-    _progress("Scoring")
+    say("Scoring")
     scores = scoring.scores(model, sources, without)
     saving.save(args.out, model, sources, scores)
     print(report.accuracy_table(scores["accuracy"]), report.calibration_table(scores), sep="\n\n")
@@ -104,8 +104,4 @@ async def _interview(args: argparse.Namespace) -> None:
         )
         for done in range(1, args.interview + 1):
             await anext(records)
-            _progress(f"Chat {done} of {args.interview} is in {path}")
-
-
-def _progress(step: str) -> None:
-    print(step, file=sys.stderr, flush=True)
+            say(f"Chat {done} of {args.interview} is in {path}")
